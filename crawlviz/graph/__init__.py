@@ -1,0 +1,1 @@
+"""The link graph, and what can be said about it without crawling."""

@@ -1,0 +1,91 @@
+"""The link graph: pages, each with an ordered list of links."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from crawlviz.errors import InputError
+
+Pages = Mapping[str, Sequence[str]]
+Position = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class LinkGraph:
+    """Pages and their links, in order, with repeated links and self-links kept.
+
+    Every link's target is itself a key of `pages`. Nothing changes a graph once it is made.
+    Use `LinkGraph.of` for names that have not been cleaned.
+    """
+
+    pages: Pages
+    start: tuple[str, ...] = ()
+    title: str = ""
+    positions: Mapping[str, Position] = field(default_factory=dict)
+    settings: Mapping[str, object] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, pages: Mapping[str, Iterable[str]], start: Iterable[str] = ()) -> "LinkGraph":
+        """Make a graph from `{page: links}`, adding any target that is not a key.
+
+        >>> LinkGraph.of({"a": ["b", "a"]}).pages
+        {'a': ['b', 'a'], 'b': []}
+        """
+        builder = GraphBuilder()
+        for page in pages:
+            builder.add_page(page)
+        for page, links in pages.items():
+            if isinstance(links, str):
+                raise InputError(f"The links of {page!r} must be a list of pages, not one piece of text.")
+            for target in links:
+                builder.add_link(page, target)
+        return cls(builder.pages, known_pages(builder.pages, start))
+
+    @property
+    def link_count(self) -> int:
+        return sum(map(len, self.pages.values()))
+
+
+class GraphBuilder:
+    """Collects pages in order of first mention."""
+
+    def __init__(self) -> None:
+        self.pages: dict[str, list[str]] = {}
+        # A million links then share 100,000 strings, and each spelling is cleaned once.
+        self._names: dict[str, str] = {}
+
+    def add_page(self, typed: str) -> str:
+        """Add the page if it is new, and return its name."""
+        name = self._names.get(typed)
+        if name is None:
+            name = page_name(typed)
+            name = self._names[typed] = self._names.setdefault(name, name)
+            self.pages.setdefault(name, [])
+        return name
+
+    def add_link(self, source: str, target: str) -> None:
+        names = self._names
+        links = self.pages[names.get(source) or self.add_page(source)]
+        links.append(names.get(target) or self.add_page(target))
+
+
+def page_name(typed: str) -> str:
+    """A page's name: as typed, apart from surrounding white space."""
+    if not isinstance(typed, str):
+        raise InputError(f"A page name must be text, not {typed!r}.")
+    name = typed.strip()
+    if not name:
+        raise InputError("A page name can't be empty.")
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        raise InputError(f"The page name {name!r} holds half of a Unicode character.") from None
+    return name
+
+
+def known_pages(pages: Pages, start: Iterable[str]) -> tuple[str, ...]:
+    """The given start pages, cleaned. One that the graph lacks is refused by name."""
+    names = tuple(map(page_name, start))
+    for name in names:
+        if name not in pages:
+            raise InputError(f"The start page {name!r} is not in the graph.")
+    return names
