@@ -1,0 +1,147 @@
+"""The project's own file. Users store these, so every version must open in every later release."""
+
+import json
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from crawlviz.errors import InputError
+from crawlviz.formats import limits
+from crawlviz.formats.document import Document
+from crawlviz.formats.json_text import parse_json
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt
+from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages, Position, known_pages
+
+FORMAT = "crawlviz"
+VERSION = 1
+KEYS = ("format", "version", "title", "start", "settings", "pages", "positions")
+
+T = TypeVar("T")
+
+
+def read(document: Document, options: ReadOptions) -> Reading:
+    stored = parse_json(document.text())
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise InputError(
+            "The JSON is not a crawlviz file, which looks like "
+            '{"format": "crawlviz", "version": 1, "pages": {"a": ["b"]}}.'
+        )
+    _check_version(stored.get("version"))
+    pages = _pages(stored.get("pages"))
+    graph = LinkGraph(
+        pages,
+        start=known_pages(pages, _names(_optional(stored, "start", list, "a list of pages"), '"start"')),
+        title=_title(_optional(stored, "title", str, "text")),
+        positions=_positions(_optional(stored, "positions", dict, "an object"), pages),
+        settings=_optional(stored, "settings", dict, "an object"),
+    )
+    notes = [f"Ignored the unknown key {excerpt(key)}." for key in stored if key not in KEYS][:10]
+    if options.swap:
+        graph = replace(graph, pages=_turned_round(pages))
+        notes.append("Every link was turned round.")
+    encoding = document.encoding
+    return Reading(graph, "crawlviz JSON", encoding.name, encoding.guessed, notes=tuple(notes))
+
+
+def write(graph: LinkGraph) -> bytes:
+    """One page a line, so that the file is easy to edit and to compare."""
+    parts = {"format": _dump(FORMAT), "version": _dump(VERSION)}
+    try:
+        if graph.title:
+            parts["title"] = _dump(graph.title)
+        parts["start"] = _dump(graph.start)
+        if graph.settings:
+            parts["settings"] = _dump(dict(graph.settings))
+        parts["pages"] = _dump_by_line(graph.pages)
+        if graph.positions:
+            parts["positions"] = _dump_by_line(graph.positions)
+        body = ",\n".join(f'  "{key}": {text}' for key, text in parts.items())
+        return f"{{\n{body}\n}}\n".encode()
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The graph can't be written as JSON: {error}.") from None
+
+
+_dump = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+
+def _dump_by_line(mapping: Mapping[str, object]) -> str:
+    lines = ",\n".join(f"    {_dump(key)}: {_dump(value)}" for key, value in mapping.items())
+    return f"{{\n{lines}\n  }}" if mapping else "{}"
+
+
+def _check_version(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise _wrong('"version"', "a whole number from 1 up", version)
+    if version > VERSION:
+        raise InputError(
+            f"The file is version {version}, and this crawlviz reads up to version {VERSION}. "
+            "Upgrade crawlviz to open it."
+        )
+
+
+def _optional(stored: dict[str, Any], key: str, kind: type[T], described: str) -> T:
+    value = stored.get(key)
+    if value is None:
+        return kind()
+    if not isinstance(value, kind):
+        raise _wrong(f'"{key}"', described, value)
+    return value
+
+
+def _pages(stored: object) -> Pages:
+    if not isinstance(stored, dict):
+        raise _wrong('"pages"', "an object that gives each page's links", stored)
+    if sum(len(links) for links in stored.values() if isinstance(links, list)) > limits.MAX_LINKS:
+        raise limits.too_many_links()
+    builder = GraphBuilder()
+    # Keys first: their order is the page order, whichever page is linked to first.
+    for page in _names(list(stored), '"pages"'):
+        builder.add_page(page)
+    for page, links in stored.items():
+        targets = _names(links, f'The links of {excerpt(page)} in "pages"')
+        builder.pages[builder.add_page(page)] += map(builder.add_page, targets)
+    return builder.pages
+
+
+def _names(stored: object, where: str) -> list[str]:
+    if not isinstance(stored, list):
+        raise _wrong(where, "a list of pages", stored)
+    for name in stored:
+        if not isinstance(name, str) or not name.strip():
+            raise _wrong(where, "made of page names in quotes", name)
+    return stored
+
+
+def _title(stored: str) -> str:
+    if any("\ud800" <= character <= "\udfff" for character in stored):
+        raise InputError('"title" holds half of a Unicode character.')
+    return stored
+
+
+def _positions(stored: dict[str, object], pages: Pages) -> dict[str, Position]:
+    positions = {}
+    for page, point in stored.items():
+        if page.strip() not in pages:
+            raise InputError(f'"positions" names {excerpt(page)}, which is not in the graph.')
+        if not (isinstance(point, list) and len(point) == 2 and all(map(_is_coordinate, point))):
+            raise _wrong(f'The place of {excerpt(page)} in "positions"', "two finite numbers, [x, y]", point)
+        positions[page.strip()] = (float(point[0]), float(point[1]))
+    return positions
+
+
+def _is_coordinate(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) <= sys.float_info.max
+
+
+def _turned_round(pages: Pages) -> Pages:
+    turned: dict[str, list[str]] = {page: [] for page in pages}
+    for page, links in pages.items():
+        for target in links:
+            turned[target].append(page)
+    return turned
+
+
+def _wrong(where: str, expected: str, found: object) -> InputError:
+    shown = "missing or null" if found is None else json.dumps(found)[:60]
+    return InputError(f"{where} must be {expected}, not {shown}.")

@@ -1,0 +1,54 @@
+"""Reading CSV and TSV: find the separator, then hand the rows on."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+
+from crawlviz.errors import InputError
+from crawlviz.formats.document import Document
+from crawlviz.formats.reading import Reading, ReadOptions
+from crawlviz.formats.tables.cells import is_url
+from crawlviz.formats.tables.headers import names_both_ends
+from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, sample_rows
+from crawlviz.formats.tables.links import read_rows
+from crawlviz.formats.tables.rows import split_rows
+
+# In order of preference: names often hold commas, and hardly ever tabs.
+FORMAT_NAMES = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with pipes", ",": "CSV"}
+
+_EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*[\r\n]', re.IGNORECASE)
+_MARKUP_OR_CODE = re.compile(
+    r"""\A<(\?xml|!doctype|html|graphml|gexf)
+      | ^(strict\ +)?(di)?graph\b[^,;\t\n]{0,200}[{\[]\s*$
+      | \A(\#.*\n|\s)*+\w+\ *=\ *\{""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+
+
+def could_be_table(document: Document) -> bool:
+    return not _MARKUP_OR_CODE.search(document.head[:2000])
+
+
+def read(document: Document, options: ReadOptions) -> Reading:
+    hint = _EXCEL_HINT.match(document.head)
+    separator = hint[1] if hint else max(FORMAT_NAMES, key=lambda separator: _fit(document, separator))
+    left_out: Counter[str] = Counter()
+    rows = split_rows(document.lines(), separator, left_out)
+    if hint:
+        next(row for row in rows if "".join(row[1]).strip())
+    return read_rows(rows, options, FORMAT_NAMES.get(separator, "CSV"), document.encoding, left_out)
+
+
+def _fit(document: Document, separator: str) -> tuple[bool, float, float]:
+    """How well a separator splits the first rows: into a known header, into even rows, into whole URLs."""
+    rows: list[list[str]] = []
+    with suppress(InputError):  # Quotes look broken with the wrong separator.
+        for _, cells in sample_rows(islice(split_rows(document.lines(), separator, Counter()), 1000)):
+            rows.append(cells)
+    split = [cells for cells in rows if len(cells) > 1]
+    if not split:
+        return False, 0, separator == ","
+    [(_, even_rows)] = Counter(map(len, split)).most_common(1)
+    url_share = sum(is_url(cell) for cells in split for cell in cells) / sum(map(len, split))
+    return any(map(names_both_ends, rows[:MAX_TITLE_ROWS])), even_rows, url_share

@@ -1,0 +1,126 @@
+"""Making a graph from a table's rows, one row at a time."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from crawlviz.errors import InputError
+from crawlviz.formats import limits
+from crawlviz.formats.encoding import Encoding
+from crawlviz.formats.reading import Reading, ReadOptions, counted, excerpt
+from crawlviz.formats.tables.cells import is_url, unguard
+from crawlviz.formats.tables.layout import Layout, find_layout, sample_rows
+from crawlviz.formats.tables.link_types import LinkTypes
+from crawlviz.formats.tables.rows import Row
+from crawlviz.graph.model import GraphBuilder, LinkGraph
+
+MAX_REASONS = 20
+
+
+def read_rows(
+    rows: Iterator[Row], options: ReadOptions, format_name: str, encoding: Encoding, left_out: Counter[str]
+) -> Reading:
+    sample = list(sample_rows(rows))
+    layout = find_layout(sample, options)
+    if layout.title_rows:
+        left_out["title above the table"] = layout.title_rows
+    body = sample[layout.title_rows + bool(layout.header) :]
+    types = LinkTypes(layout, [cells for _, cells in body])
+
+    collector = LinkCollector(layout, types, left_out)
+    collector.add_rows(chain(body, rows))
+    if not collector.builder.pages:
+        reasons = f" Left out: {'; '.join(left_out)}." if left_out else ""
+        raise InputError(f"The table has a header but no links.{reasons}")
+
+    notes = [] if layout.header else ["There is no header, so the first row is a link."]
+    notes += [f"{counted(number, 'row')} {what}." for what, number in collector.unusual.items()]
+    return Reading(
+        LinkGraph(collector.builder.pages),
+        f"Screaming Frog {format_name}" if types.is_screaming_frog else format_name,
+        encoding.name,
+        encoding.guessed,
+        layout.columns,
+        layout.columns[layout.source],
+        layout.columns[layout.target],
+        dict(left_out),
+        tuple(notes),
+    )
+
+
+class LinkCollector:
+    def __init__(self, layout: Layout, types: LinkTypes, left_out: Counter[str]) -> None:
+        self.layout = layout
+        self.types = types
+        self.left_out = left_out
+        self.unusual: Counter[str] = Counter()
+        self.builder = GraphBuilder()
+        self._header = (layout.header[layout.source], layout.header[layout.target]) if layout.header else None
+
+    def add_rows(self, rows: Iterable[Row]) -> None:
+        """Does what `add_row` does for each row, with a short cut for an ordinary link."""
+        source_column, target_column = self.layout.source, self.layout.target
+        ordinary_width = len(self.layout.columns) if self.types.column is None else None
+        header_source = self._header[0] if self._header else ""
+        add_link = self.builder.add_link
+        links_allowed = limits.MAX_LINKS
+        for line, cells in rows:
+            source = target = ""
+            if len(cells) == ordinary_width:
+                source, target = cells[source_column].strip(), cells[target_column].strip()
+            if source and target and source[0] != "'" != target[0] and source != header_source:
+                add_link(source, target)
+                links_allowed -= 1
+            else:
+                links_allowed -= self.add_row(line, cells)
+            if links_allowed < 0:
+                raise limits.too_many_links()
+
+    def add_row(self, line: int, cells: list[str]) -> int:
+        """Add whatever the row holds, and return how many links that was."""
+        if not any(map(str.strip, cells)):
+            return 0
+        self._check_width(line, cells)
+        source, target = _cell(cells, self.layout.source), _cell(cells, self.layout.target)
+        link_type = self.types.type_of(cells)
+        if (source, target) == self._header:
+            self.left_out["the header again"] += 1
+        elif not (source and target):
+            self._add_lone_page(source or target, cells)
+        elif not self.types.is_link(link_type):
+            reason = f"type {excerpt(link_type)} is not a hyperlink or a redirect"
+            has_room = reason in self.left_out or len(self.left_out) < MAX_REASONS
+            self.left_out[reason if has_room else "other types"] += 1
+        else:
+            source, target = unguard(source), unguard(target)
+            self.builder.add_link(source, target)
+            if self.types.goes_both_ways(link_type) and source != target:
+                self.builder.add_link(target, source)
+                self.unusual["marked undirected, and read as two links each"] += 1
+                return 2
+            return 1
+        return 0
+
+    def _check_width(self, line: int, cells: list[str]) -> None:
+        """An extra cell usually means that a name was cut in two."""
+        width = len(self.layout.columns)
+        if any(map(str.strip, cells[width:])):
+            raise InputError(
+                f"Line {line} has {len(cells)} cells, but the table has {width} columns. "
+                "A name that holds the separator needs quotation marks around it."
+            )
+
+    def _add_lone_page(self, name: str, cells: list[str]) -> None:
+        # A row that stops short and holds a sentence is a footer, such as "Exported on Monday".
+        stops_short = len(cells) <= max(self.layout.source, self.layout.target)
+        if not name:
+            self.left_out["no source and no target"] += 1
+        elif stops_short and not is_url(name) and (self.layout.holds_urls or " " in name):
+            self.left_out["a remark, not a link"] += 1
+        else:
+            self.builder.add_page(unguard(name))
+            self.unusual["with a page but no link"] += 1
+
+
+def _cell(cells: list[str], column: int) -> str:
+    return cells[column].strip() if column < len(cells) else ""
