@@ -13,13 +13,15 @@ from crawlviz.formats.reading import excerpt
 
 def looks_like_json(document: Document) -> bool:
     # A bracket is not enough: a table may begin with "[draft]" or "{id}".
-    return bool(re.match(r"""\{\s*(["'}/]|\w+\s*:|$)|\[\s*(["{\[\]]|$)""", document.head))
+    return bool(re.match(r"""(```\w*|//.*|\s)*+(\{\s*(["'}/]|\w+\s*:|$)|\[\s*(["{\[\]]|$))""", document.head))
 
 
 def parse_json(text: str) -> object:
     # Parsing takes many times the file's size in memory, so what is far too large is refused before it.
     if text.count('",') > 2 * limits.MAX_LINKS:
         raise limits.too_many_links()
+    if fence := re.match(r"\s*```\w*", text):  # Copied from Markdown.
+        text = text[fence.end() :].rstrip().removesuffix("```")
     try:
         value = json.loads(text, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite)
     except json.JSONDecodeError as error:

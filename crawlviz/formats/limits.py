@@ -5,11 +5,19 @@ from crawlviz.errors import InputError
 MAX_FILE_BYTES = 200_000_000
 MAX_LINKS = 5_000_000
 MAX_DEPTH = 100
+MAX_TABLE_LINES = 10_000_000
+MAX_LINE_CHARACTERS = 1_000_000
 
 
 def check_file_size(size_in_bytes: int) -> None:
     if size_in_bytes > MAX_FILE_BYTES:
         raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB.")
+
+
+def check_table_lines(data: bytes) -> None:
+    """Counting line ends takes a moment, where reading that many rows would take many seconds."""
+    if data.count(b"\n" if b"\n" in data else b"\r") > MAX_TABLE_LINES:
+        raise InputError(f"The table has more than the limit of {MAX_TABLE_LINES:,} lines.")
 
 
 def too_many_links() -> InputError:

@@ -71,6 +71,8 @@ def _dump_by_line(mapping: Mapping[str, object]) -> str:
 
 
 def _check_version(version: object) -> None:
+    if isinstance(version, float) and version.is_integer():
+        version = int(version)
     if type(version) is not int or version < 1:
         raise _wrong('"version"', "a whole number from 1 up", version)
     if version > VERSION:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 
 from crawlviz.errors import InputError
+from crawlviz.formats import limits
 from crawlviz.formats.document import Document
 from crawlviz.formats.reading import Reading, ReadOptions
 from crawlviz.formats.tables.cells import is_url
@@ -19,18 +20,21 @@ FORMAT_NAMES = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with pipes", 
 
 _EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*[\r\n]', re.IGNORECASE)
 _MARKUP_OR_CODE = re.compile(
-    r"""\A<(\?xml|!doctype|html|graphml|gexf)
-      | ^(strict\ +)?(di)?graph\b[^,;\t\n]{0,200}[{\[]\s*$
-      | \A(\#.*\n|\s)*+\w+\ *=\ *\{""",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+    r"""(\s | (\#|//|Creator\ ).* | /\*[\s\S]*?\*/)*+        # after any comments:
+        ( <(\?xml|!doctype|html|graphml|gexf)                # XML or HTML
+        | (strict\ +)?(di)?graph\b[^,;|\t\n]*\s*[{\[]        # DOT or GML
+        | \w+\ *=\ *\{ )                                     # a Python dict
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
 def could_be_table(document: Document) -> bool:
-    return not _MARKUP_OR_CODE.search(document.head[:2000])
+    return not _MARKUP_OR_CODE.match(document.head[:2000])
 
 
 def read(document: Document, options: ReadOptions) -> Reading:
+    limits.check_table_lines(document.data)
     hint = _EXCEL_HINT.match(document.head)
     separator = hint[1] if hint else max(FORMAT_NAMES, key=lambda separator: _fit(document, separator))
     left_out: Counter[str] = Counter()

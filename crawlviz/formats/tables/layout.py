@@ -41,19 +41,27 @@ def find_layout(sample: Sequence[Row], options: ReadOptions) -> Layout:
         raise InputError("The file is empty, or has only comments.")
     rows = [cells for _, cells in sample]
     if all(_filled(cells) < 2 for cells in rows):
-        raise InputError(
-            f"Line {sample[0][0]} has one column, {excerpt(max(rows[0]))}. A link needs a source and a "
-            "target, separated by a comma, a semicolon, a tab or a pipe."
-        )
+        raise _one_column(sample[0])
     title_rows, has_header = _find_top(rows, options)
     header = rows[title_rows] if has_header else []
     body = rows[title_rows + has_header :]
+    unsplit = [row for row in sample[title_rows:] if len(row[1]) == 1]
+    if not header and len(unsplit) > len(body) / 2:
+        raise _one_column(unsplit[0])  # Some other kind of text, with a comma here and there.
     columns = _column_names(header, len(header) or max(map(len, body)))
     values = [[row[i] for row in body if i < len(row) and row[i]] for i in range(len(columns))]
     source, target = _choose_columns(header, columns, values, options)
     if options.swap:
         source, target = target, source
     return Layout(title_rows, header, columns, source, target, _mostly_urls(values[source]))
+
+
+def _one_column(row: Row) -> InputError:
+    line, cells = row
+    return InputError(
+        f"Line {line} has one column, {excerpt(max(cells))}. A link needs a source and a target, "
+        "separated by a comma, a semicolon, a tab or a pipe."
+    )
 
 
 def _find_top(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, bool]:
@@ -137,7 +145,7 @@ def _by_content(
     whole_numbers = [column for column in filled if all(map(str.isdecimal, values[column]))]
 
     if headers.best_match(header, headers.LINK_COUNT_NAMES):
-        pair = []
+        pair: list[int] = []
     elif len(urls) == 1 and not any(any(map(is_url, values[c])) for c in filled if c not in urls):
         pair = []  # URLs beside their titles or status codes
     elif len(filled) == 2:

@@ -4,9 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 
 from crawlviz.errors import InputError
+from crawlviz.formats.limits import MAX_LINE_CHARACTERS
 
 Row = tuple[int, list[str]]
 """A line number and that line's cells, which may still have white space around them."""
@@ -18,33 +18,41 @@ def split_rows(lines: Iterator[str], separator: str, left_out: Counter[str]) -> 
     `csv.reader` alone can't tell the comment `#a,b` from the link `"#a",b`, and is slower than
     `str.split`, so it gets only the lines that have quotes.
     """
-    dialect = csv.reader((), delimiter=separator, skipinitialspace=True, strict=True).dialect
+    handed_over: list[str] = []
+    # A quoted cell may go on for several lines, and then the reader takes those for itself.
+    feed = iter(lambda: handed_over.pop() if handed_over else next(lines, None), None)
+    reader = csv.reader(feed, delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     for line in lines:
         number += 1
-        if line[:1] == "#" and not (number == 1 and _is_numbering_header(line, separator)):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise InputError(f"Line {number} is longer than the limit of {MAX_LINE_CHARACTERS:,} characters.")
+        if line[:1] in "#`" and _is_comment(number, line, separator):
             left_out["comment"] += 1
         elif '"' not in line:
             yield number, line.split(separator)
         else:
-            reader = csv.reader(chain([line], lines), dialect)  # A quoted cell may go on for several lines.
+            handed_over.append(line)
+            lines_before = reader.line_num
             try:
                 cells = next(reader)
             except csv.Error:
-                mended = _mend(line, separator) if reader.line_num == 1 else None
+                mended = _mend(line, separator) if reader.line_num == lines_before + 1 else None
                 if mended is None:
                     raise InputError(
                         f"Line {number} has a quotation mark that is not closed at the end of its cell."
                     ) from None
                 cells = mended
             yield number, cells
-            number += reader.line_num - 1
+            number += reader.line_num - lines_before - 1
 
 
-def _is_numbering_header(line: str, separator: str) -> bool:
-    """As in "#,Source,Target", where # names the column of row numbers."""
+def _is_comment(number: int, line: str, separator: str) -> bool:
+    if not line.startswith("#"):
+        return bool(re.fullmatch(r"```\w*\s*", line))  # The fence around a table copied from Markdown.
+    # In the header "#,Source,Target", # names the column of row numbers.
     cells = [cell for cell in line.split(separator) if cell.strip()]
-    return cells[0] == "#" and len(cells) > 2
+    return not (number == 1 and cells[:1] == ["#"] and len(cells) > 2)
 
 
 def _mend(line: str, separator: str) -> list[str] | None:

@@ -14,7 +14,7 @@ from crawlviz.graph.model import LinkGraph
 HEADER = ("source", "target")
 
 # Every separator is quoted, since a spreadsheet may split on another one than ours.
-_NEEDS_QUOTES = re.compile(r'\A#|[",;|\t\r\n]')
+_NEEDS_QUOTES = re.compile(r'\A[#`]|[",;|\t\r\n]')
 
 
 def write_csv(graph: LinkGraph) -> bytes:
