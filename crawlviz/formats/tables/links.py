@@ -62,14 +62,18 @@ class LinkCollector:
         source_column, target_column = self.layout.source, self.layout.target
         ordinary_width = len(self.layout.columns) if self.types.column is None else None
         header_source = self._header[0] if self._header else ""
-        add_link = self.builder.add_link
+        pages, add_page = self.builder.pages, self.builder.add_page
+        last_source = ""
+        links: list[str] = []
         links_allowed = limits.MAX_LINKS
         for line, cells in rows:
             source = target = ""
             if len(cells) == ordinary_width:
                 source, target = cells[source_column].strip(), cells[target_column].strip()
             if source and target and source[0] != "'" != target[0] and source != header_source:
-                add_link(source, target)
+                if source != last_source:  # A page's links usually come together.
+                    last_source, links = source, pages[add_page(source)]
+                links.append(add_page(target))
                 links_allowed -= 1
             else:
                 links_allowed -= self.add_row(line, cells)
