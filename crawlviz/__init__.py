@@ -1,0 +1,15 @@
+"""See how a web crawler avoids fetching a page twice, and what that costs.
+
+The names here are the public API. Everything else in the package may change.
+
+>>> import crawlviz
+>>> graph = crawlviz.LinkGraph.of({"/": ["/a", "/"], "/a": ["/"]})
+>>> crawlviz.run(graph, method="bloom")["fetched"]
+['/', '/a']
+"""
+
+from crawlviz.api import read_graph, run
+from crawlviz.errors import InputError
+from crawlviz.graph.model import LinkGraph
+
+__all__ = ["InputError", "LinkGraph", "read_graph", "run"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from crawlviz.errors import InputError
 from crawlviz.graph.model import LinkGraph
+from crawlviz.units import plural
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class Reading:
         lines = [f"Read as {self.format}, {self.encoding}{guessed}."]
         if self.columns:
             lines.append(f"Links go from column {self.source_column!r} to column {self.target_column!r}.")
-        lines.append(f"{counted(len(self.graph.pages), 'page')}, {counted(self.graph.link_count, 'link')}.")
-        lines += [f"Left out {counted(rows, 'row')}: {reason}." for reason, rows in self.left_out.items()]
+        lines.append(f"{plural(len(self.graph.pages), 'page')}, {plural(self.graph.link_count, 'link')}.")
+        lines += [f"Left out {plural(rows, 'row')}: {reason}." for reason, rows in self.left_out.items()]
         return [*lines, *self.notes]
 
 
@@ -48,10 +49,6 @@ class AmbiguousColumns(InputError):
     def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
         super().__init__(message)
         self.columns = tuple(columns)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def excerpt(text: str) -> str:

@@ -7,12 +7,13 @@ from itertools import chain
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.encoding import Encoding
-from crawlviz.formats.reading import Reading, ReadOptions, counted, excerpt
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 from crawlviz.formats.tables.cells import is_url, unguard
 from crawlviz.formats.tables.layout import Layout, find_layout, sample_rows
 from crawlviz.formats.tables.link_types import LinkTypes
 from crawlviz.formats.tables.rows import Row
 from crawlviz.graph.model import GraphBuilder, LinkGraph
+from crawlviz.units import plural
 
 MAX_REASONS = 20
 
@@ -34,7 +35,7 @@ def read_rows(
         raise InputError(f"The table has a header but no links.{reasons}")
 
     notes = [] if layout.header else ["There is no header, so the first row is a link."]
-    notes += [f"{counted(number, 'row')} {what}." for what, number in collector.unusual.items()]
+    notes += [f"{plural(number, 'row')} {what}." for what, number in collector.unusual.items()]
     return Reading(
         LinkGraph(collector.builder.pages),
         f"Screaming Frog {format_name}" if types.is_screaming_frog else format_name,

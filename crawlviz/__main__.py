@@ -1,0 +1,5 @@
+import sys
+
+from crawlviz.cli import main
+
+sys.exit(main())

@@ -1,0 +1,48 @@
+"""The `crawlviz` command. Each subcommand is a module with `configure` and `execute`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from crawlviz.cli import convert, run, ui
+from crawlviz.errors import InputError
+
+_COMMANDS = {"ui": ui, "run": run, "convert": convert}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "ui")
+    arguments = _parser().parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A legacy console can't print every name.
+    try:
+        status: int = _COMMANDS[arguments.command].execute(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"crawlviz: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # As in `crawlviz run ... | head`. Python would flush again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="crawlviz",
+        description="See how a web crawler avoids fetching a page twice, and what that costs.",
+        epilog="With no command, crawlviz opens the dashboard.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, module in _COMMANDS.items():
+        # No abbreviations: a new flag would break scripts that relied on one.
+        module.configure(
+            commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        )
+    return parser

@@ -1,0 +1,19 @@
+"""Read a link file and write it in another format."""
+
+import argparse
+from pathlib import Path
+
+from crawlviz.cli.terminal import printable
+from crawlviz.formats import WRITERS, read_file, write_file
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", type=Path, metavar="IN", help="a link file")
+    parser.add_argument("target", type=Path, metavar="OUT", help=f"a name ending in {', '.join(WRITERS)}")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    reading = read_file(arguments.source)
+    write_file(reading.graph, arguments.target)
+    print(*map(printable, reading.summary()), f"Wrote {arguments.target}", sep="\n")
+    return 0

@@ -1,0 +1,44 @@
+"""Flags that several commands share."""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import fields
+from typing import TypeVar
+
+from crawlviz.crawl.settings import Settings
+from crawlviz.errors import InputError
+from crawlviz.units import parse_count, parse_rate
+
+T = TypeVar("T")
+
+
+def flag_type(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """`parse` for argparse, which would otherwise replace its message with a vague one."""
+
+    def parse_flag(text: str) -> T:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parse_flag
+
+
+count = flag_type(parse_count)
+rate = flag_type(parse_rate)
+
+
+def add_size_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("sizes").add_argument
+    add("--error-rate", type=rate, metavar="P", help="sizes both bit arrays for Bloom (default: 0.01)")
+    add("--bitmap-bits", type=count, metavar="M", help="the bitmap's size")
+    add("--bloom-bits", type=count, metavar="M", help="the Bloom filter's size")
+    add("--bloom-hashes", type=count, metavar="K", help="bits a URL (default: the best for the size)")
+    add("--md5-bits", type=count, metavar="B", help="fingerprint width (default: 128)")
+    add("--hash-seed", type=count, metavar="S", help="moves every bit and bucket (default: 0)")
+
+
+def settings_given(arguments: argparse.Namespace) -> dict[str, object]:
+    """The settings that were typed as flags."""
+    values = {field.name: getattr(arguments, field.name, None) for field in fields(Settings)}
+    return {name: value for name, value in values.items() if value is not None}

@@ -1,0 +1,86 @@
+"""Crawl a link graph and compare every method on that crawl."""
+
+import argparse
+import json
+from collections.abc import Collection
+from itertools import islice
+from pathlib import Path
+
+from crawlviz.cli.flags import add_size_flags, count, settings_given
+from crawlviz.cli.terminal import printable, progress_bar, table
+from crawlviz.crawl.orders import ORDERS
+from crawlviz.crawl.run import Run, run_crawl
+from crawlviz.crawl.settings import CHECK_POINTS, Settings
+from crawlviz.dedup import DRIVERS, METHODS
+from crawlviz.errors import InputError
+from crawlviz.formats import read_file
+from crawlviz.units import format_bytes, plural
+
+_PAGES_LISTED = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("graph", type=Path, metavar="GRAPH", help="a link file")
+    add("--start", action="append", default=[], metavar="URL", help="a start page; may be repeated")
+    add("--order", choices=ORDERS, help="which queued URL is taken next (default: bfs)")
+    add("--check-at", choices=CHECK_POINTS, help="when a URL is checked (default: queue)")
+    add("--method", choices=DRIVERS, help="the method that decides what is skipped (default: set)")
+    add("--max-fetches", type=count, metavar="N", help="stop after N pages (default: 200 for none)")
+    add("--json", action="store_true", help="print data instead of a table")
+    add("--events", action="store_true", help="with --json, add every step")
+    add_size_flags(parser)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    if arguments.events and not arguments.json:
+        raise InputError("--events needs --json.")
+    flags = settings_given(arguments)
+    Settings().updated(flags)  # Refuse a bad flag before a long read.
+    with progress_bar() as progress:
+        reading = read_file(arguments.graph)
+        settings = Settings().updated(reading.graph.settings).overridden(flags)
+        run = run_crawl(reading.graph, settings, arguments.start, progress=progress)
+    if arguments.json:
+        print(json.dumps(run.as_data(arguments.events)))
+    else:
+        print(*map(printable, reading.summary()), "", _describe(run), sep="\n")
+    return 0
+
+
+def _describe(run: Run) -> str:
+    outcome, sizes = run.outcome, run.sizes
+    reached = len(run.graph.pages) - len(run.unreachable)
+    ending = f"stopped with {len(outcome.still_queued):,} queued" if outcome.still_queued else "finished"
+    lines = [
+        f"Start: {', '.join(map(printable, run.start))} (reaches {plural(reached, 'page')})",
+        f"Driver: {run.settings.method}. The crawl {ending}: {len(outcome.fetched):,} fetched, "
+        f"{outcome.skips:,} skipped, peak queue {outcome.peak_queue:,}.",
+        f"Sizes: bitmap {sizes.bitmap_bits:,} bits; bloom {sizes.bloom_bits:,} bits, k = {sizes.bloom_hashes}.",
+        "",
+        table(
+            [
+                ["measured", "memory", "textbook", "collisions", "false positives", "lost if it drove"],
+                *(_method_row(run, name) for name in METHODS),
+            ]
+        ),
+        *_listed("False positives", outcome.false_positives),
+        *_listed("Cut off", run.loss.cut_off),
+        *_listed("Unreachable", run.unreachable),
+    ]
+    return "\n".join(lines)
+
+
+def _method_row(run: Run, name: str) -> list[str]:
+    if name in run.not_run:
+        return [name, f"not run: {run.not_run[name]}"]
+    total = run.watches[name].total
+    counts = total.collisions, total.false_positives, len(run.losses[name])
+    return [name, format_bytes(total.bytes), format_bytes(total.payload_bytes), *(f"{n:,}" for n in counts)]
+
+
+def _listed(title: str, pages: Collection[str]) -> list[str]:
+    lines = [f"  {printable(page)}" for page in islice(pages, _PAGES_LISTED)]
+    if len(pages) > _PAGES_LISTED:
+        lines.append(f"  and {len(pages) - _PAGES_LISTED:,} more (--json lists all)")
+    return [f"\n{title} ({len(pages):,}):", *lines] if pages else []

@@ -1,0 +1,42 @@
+"""Open the dashboard."""
+
+import argparse
+import socket
+from pathlib import Path
+
+from crawlviz.bundle import APP_SCRIPT
+from crawlviz.errors import InputError
+from crawlviz.formats import read_file
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("graph", nargs="?", type=Path, metavar="GRAPH", help="a link file to open instead of a sample")
+    add("--port", type=int, metavar="N", help="default: 8501, or the next free one")
+    add("--address", default="127.0.0.1", help="where to listen (default: this machine only)")
+    add("--headless", action="store_true", help="don't open a browser")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    _require_free(arguments.address, arguments.port or 0)
+    words = ["run", str(APP_SCRIPT), f"--server.address={arguments.address}", "--server.fileWatcherType=none"]
+    if arguments.port:
+        words.append(f"--server.port={arguments.port}")
+    if arguments.headless:
+        words.append("--server.headless=true")
+    if arguments.graph:
+        read_file(arguments.graph)  # Refuse a bad file here, where it was named.
+        words += ["--", str(arguments.graph.resolve())]
+    from crawlviz.ui.server import serve  # Only this command pays for importing Streamlit.
+
+    serve(words)
+    return 0
+
+
+def _require_free(address: str, port: int) -> None:
+    try:
+        socket.create_server(
+            (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
+        ).close()
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Can't listen on {address}, port {port}: {error}") from None

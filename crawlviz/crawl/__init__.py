@@ -1,0 +1,1 @@
+"""One crawl of a link graph, with every method watching it."""

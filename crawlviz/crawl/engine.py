@@ -1,0 +1,57 @@
+"""The crawl loop, one event at a time. Read this first; `outcome.py` is the same crawl, made fast."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from crawlviz.crawl.orders import ORDERS, Link
+from crawlviz.crawl.settings import Settings
+from crawlviz.dedup.method import Method
+from crawlviz.graph.model import Pages
+
+Reason = Literal["visited", "queued", "false_positive"]
+
+
+class Event(NamedTuple):
+    """One step of a crawl."""
+
+    kind: Literal["queue", "fetch", "skip"]
+    url: str
+    source: str | None  # The page that linked to it, or None for a start page.
+    reason: Reason | None = None  # Only for a skip.
+
+
+def crawl(pages: Pages, start: Sequence[str], method: Method, settings: Settings) -> Iterator[Event]:
+    """Offer the start pages. Then take a URL from the queue, fetch it, offer its links, and repeat."""
+    queue = ORDERS[settings.order]()
+    # The crawl never decides by this exact record. It only tells an honest skip from a mistake.
+    truth: dict[str, Reason] = {}
+
+    def skip(link: Link) -> Event:
+        return Event("skip", *link, truth.get(link.url, "false_positive"))
+
+    def offer(link: Link) -> Event:
+        if settings.check_at == "queue":
+            if method.check(link.url):
+                return skip(link)
+            truth[link.url] = "queued"
+        queue.append(link)
+        return Event("queue", *link)
+
+    for url in start:
+        yield offer(Link(url, None))
+    fetches = 0
+    while queue and fetches != settings.fetch_limit:
+        link = queue.pop()
+        if settings.check_at == "fetch" and method.check(link.url):
+            yield skip(link)
+            continue
+        truth[link.url] = "visited"
+        fetches += 1
+        yield Event("fetch", *link)
+        for url in pages[link.url]:
+            yield offer(Link(url, link.url))
+
+
+def is_check(event: Event, settings: Settings) -> bool:
+    """Whether the methods were asked about the URL at this step."""
+    return event.kind in ("skip", settings.check_at)

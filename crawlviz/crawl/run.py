@@ -1,0 +1,145 @@
+"""A run: one crawl, what it lost, and what every method made of it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from crawlviz.crawl.engine import Event, crawl, is_check
+from crawlviz.crawl.outcome import Outcome, find_outcome
+from crawlviz.crawl.settings import Settings
+from crawlviz.crawl.watch import Watch, watch
+from crawlviz.dedup import DRIVERS, METHODS, NO_DEDUP, Sizes
+from crawlviz.errors import InputError
+from crawlviz.graph.model import LinkGraph, Pages
+from crawlviz.graph.reach import cut_off_by, reach
+from crawlviz.graph.start import start_pages
+
+Progress = Callable[[float, str], object]  # Hears the share done, and what is being done.
+
+
+@dataclass(frozen=True)
+class Loss:
+    """The pages that a crawl loses by its driver's mistakes."""
+
+    false_positives: list[str]
+    cut_off: dict[str, str]  # Each page, and the false positive that closed its last way in.
+
+    def __len__(self) -> int:
+        return len(self.false_positives) + len(self.cut_off)
+
+
+@dataclass(frozen=True)
+class Recording:
+    """How much of a crawl to keep step by step."""
+
+    steps: int = 0
+    urls: int = 0
+
+
+@dataclass(frozen=True)
+class Run:
+    graph: LinkGraph
+    start: tuple[str, ...]
+    settings: Settings
+    sizes: Sizes
+    outcome: Outcome
+    unreachable: list[str]
+    trace: list[Event]  # The recorded steps.
+    watches: dict[str, Watch]
+    not_run: dict[str, str]  # Method, and why.
+    losses: dict[str, Loss]  # Method, and what it would lose if it drove.
+
+    @property
+    def loss(self) -> Loss:
+        return self.losses.get(self.settings.method, Loss([], {}))
+
+    def events(self) -> Iterator[Event]:
+        """Every step, recorded or not."""
+        return _events(self.graph.pages, self.start, self.settings, self.sizes)
+
+    def as_data(self, events: bool = False) -> dict[str, Any]:
+        """The run as plain data, as `crawlviz run --json` prints it."""
+        data = {
+            "pages": len(self.graph.pages),
+            "links": self.graph.link_count,
+            "start": list(self.start),
+            "settings": {**vars(self.settings), **vars(self.sizes)},
+            "finished": not self.outcome.still_queued,
+            "peak_queue": self.outcome.peak_queue,
+            "fetched": self.outcome.fetched,
+            "false_positives": self.outcome.false_positives,
+            "cut_off": [page for page in self.graph.pages if page in self.loss.cut_off],
+            "unreachable": self.unreachable,
+            "methods": {name: self._method_data(name) for name in METHODS},
+        }
+        if events:
+            data["events"] = [
+                {"kind": kind, "url": url, "from": source} | ({"reason": reason} if reason else {})
+                for kind, url, source, reason in self.events()
+            ]
+        return data
+
+    def _method_data(self, name: str) -> dict[str, object]:
+        if name in self.not_run:
+            return {"not_run": self.not_run[name]}
+        return {**self.watches[name].total._asdict(), "pages_lost": len(self.losses[name])}
+
+
+def run_crawl(
+    graph: LinkGraph,
+    settings: Settings,
+    start: Iterable[str] = (),
+    recording: Recording = Recording(),
+    progress: Progress = lambda *_: None,
+) -> Run:
+    """Crawl `graph` with the driver named in `settings`, and let every method watch."""
+    pages = graph.pages
+    progress(0, "Crawling")
+    start = start_pages(graph, start)
+    reachable: set[str] = set()
+    reach(pages, start, reachable)
+    sizes = settings.sizes(len(reachable))
+    not_run = {name: why for name, kind in METHODS.items() if (why := kind.why_not_run(len(reachable)))}
+    if settings.method in not_run:
+        raise InputError(f"The {settings.method} method can't drive this crawl: {not_run[settings.method]}.")
+
+    outcome = _drive(pages, start, settings, sizes)
+    trace = _record(_events(pages, start, settings, sizes), recording)
+    recorded_checks = [event.url for event in trace if is_check(event, settings)]
+    watches, losses = {}, {}
+    for done, (name, kind) in enumerate(METHODS.items(), 1):
+        if name in not_run:
+            continue
+        progress(done / (len(METHODS) + 1), f"Measuring: {kind.title}")
+        with kind.make(sizes) as method:
+            watches[name] = watch(method, recorded_checks, outcome.checked, outcome.fetched)
+        refused = watches[name].refused
+        # A method that agreed with the driver at every check would have made the same crawl.
+        same_crawl = refused == outcome.false_positives and settings.method != NO_DEDUP
+        if not kind.exact and not same_crawl:
+            refused = _drive(pages, start, replace(settings, method=name), sizes).false_positives
+        losses[name] = Loss(refused, cut_off_by(pages, start, refused))
+    unreachable = [page for page in pages if page not in reachable]
+    return Run(graph, start, settings, sizes, outcome, unreachable, trace, watches, not_run, losses)
+
+
+def _drive(pages: Pages, start: tuple[str, ...], settings: Settings, sizes: Sizes) -> Outcome:
+    with DRIVERS[settings.method].make(sizes) as driver:
+        return find_outcome(pages, start, driver.check, settings)
+
+
+def _events(pages: Pages, start: tuple[str, ...], settings: Settings, sizes: Sizes) -> Iterator[Event]:
+    with DRIVERS[settings.method].make(sizes) as driver:
+        yield from crawl(pages, start, driver, settings)
+
+
+def _record(events: Iterator[Event], recording: Recording) -> list[Event]:
+    trace = []
+    urls = set()
+    for event in islice(events, recording.steps):
+        urls.add(event.url)
+        if len(urls) > recording.urls:
+            break
+        trace.append(event)
+    return trace

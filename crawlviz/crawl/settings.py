@@ -1,0 +1,90 @@
+"""What a user can choose about a crawl."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
+
+from crawlviz.crawl.orders import ORDERS
+from crawlviz.dedup import DRIVERS, NO_DEDUP, Sizes
+from crawlviz.dedup.formulas import MAX_HASHES, best_hashes, bits_for
+from crawlviz.dedup.md5_set import MD5_BITS
+from crawlviz.errors import InputError
+
+CHECK_POINTS = ("queue", "fetch")
+FETCHES_WITHOUT_DEDUP = 200
+MAX_BITS = 2**35  # 4 GiB.
+MAX_SEED = 2**32 - 1
+MAX_FETCHES = 10_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The settings of a run, named as the flags of `crawlviz run`. A size left as None is worked out."""
+
+    order: str = "bfs"
+    check_at: str = "queue"
+    method: str = "set"
+    bitmap_bits: int | None = None
+    bloom_bits: int | None = None
+    bloom_hashes: int | None = None
+    md5_bits: int = MD5_BITS
+    hash_seed: int = 0
+    error_rate: float = 0.01
+    max_fetches: int | None = None
+
+    def __post_init__(self) -> None:
+        _require_one_of("order", self.order, ORDERS)
+        _require_one_of("check_at", self.check_at, CHECK_POINTS)
+        _require_one_of("method", self.method, DRIVERS)
+        _require_whole("md5_bits", self.md5_bits, 1, MD5_BITS)
+        _require_whole("hash_seed", self.hash_seed, 0, MAX_SEED)
+        optional = {
+            "bitmap_bits": MAX_BITS,
+            "bloom_bits": MAX_BITS,
+            "bloom_hashes": MAX_HASHES,
+            "max_fetches": MAX_FETCHES,
+        }
+        for name, most in optional.items():
+            if getattr(self, name) is not None:
+                _require_whole(name, getattr(self, name), 1, most)
+        if not isinstance(self.error_rate, float) or not 0 < self.error_rate < 1:
+            raise InputError(f"error_rate must be above 0 and below 1, not {self.error_rate!r}.")
+
+    def updated(self, changes: Mapping[str, Any]) -> "Settings":
+        """These settings with `changes`, which may come straight from a file."""
+        for name in changes:
+            _require_one_of("A setting", name, [field.name for field in fields(self)])
+        return replace(self, **changes)
+
+    def overridden(self, flags: Mapping[str, Any]) -> "Settings":
+        """A file's settings under a user's flags. An error rate asks for new sizes, so it drops the file's."""
+        outdated = ("bitmap_bits", "bloom_bits", "bloom_hashes") if "error_rate" in flags else ()
+        return self.updated({**dict.fromkeys(outdated), **flags})
+
+    def changed_from_default(self) -> dict[str, object]:
+        default = asdict(Settings())
+        return {name: value for name, value in asdict(self).items() if value != default[name]}
+
+    def sizes(self, urls: int) -> Sizes:
+        """The sizes of the methods for a crawl that can reach `urls` pages."""
+        default_bits = bits_for(urls, self.error_rate)
+        bloom_bits = self.bloom_bits or default_bits
+        bitmap_bits = self.bitmap_bits or default_bits
+        if max(bloom_bits, bitmap_bits) > MAX_BITS:
+            raise InputError(f"That error_rate needs {default_bits:,} bits, and the limit is {MAX_BITS:,}.")
+        hashes = self.bloom_hashes or best_hashes(bloom_bits, urls)
+        return Sizes(bitmap_bits, bloom_bits, hashes, self.md5_bits, self.hash_seed)
+
+    @property
+    def fetch_limit(self) -> int | None:
+        return self.max_fetches or (FETCHES_WITHOUT_DEDUP if self.method == NO_DEDUP else None)
+
+
+def _require_one_of(name: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}; not {value!r}.")
+
+
+def _require_whole(name: str, value: object, least: int, most: int) -> None:
+    if type(value) is not int or not least <= value <= most:
+        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")

@@ -1,0 +1,61 @@
+"""Ways of remembering URLs. To add one, write its file and give it a line in `METHODS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from crawlviz.dedup.bitmap import Bitmap
+from crawlviz.dedup.bloom import BloomFilter
+from crawlviz.dedup.hash_table import HashTable
+from crawlviz.dedup.md5_set import Md5Set
+from crawlviz.dedup.method import Method
+from crawlviz.dedup.no_memory import NoMemory
+from crawlviz.dedup.sqlite_table import SqliteTable
+from crawlviz.dedup.text_file import TextFile
+from crawlviz.dedup.url_list import UrlList
+from crawlviz.dedup.url_set import UrlSet
+
+NO_DEDUP = "none"
+MAX_SCANNED_URLS = 5_000
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """Everything that a method can be made from."""
+
+    bitmap_bits: int
+    bloom_bits: int
+    bloom_hashes: int
+    md5_bits: int
+    hash_seed: int
+
+
+@dataclass(frozen=True)
+class MethodKind:
+    title: str
+    make: Callable[[Sizes], Method]
+    work_unit: str
+    exact: bool = True
+    scans: bool = False
+
+    def why_not_run(self, urls: int) -> str | None:
+        if self.scans and urls > MAX_SCANNED_URLS:
+            return f"it scans every URL at each check, so it takes at most {MAX_SCANNED_URLS:,} URLs, not {urls:,}"
+        return None
+
+
+METHODS = {
+    "list": MethodKind("List", lambda _: UrlList(), "comparisons", scans=True),
+    "file": MethodKind("Text file", lambda _: TextFile(), "lines read", scans=True),
+    "set": MethodKind("Set", lambda _: UrlSet(), "look-ups"),
+    "hashtable": MethodKind("Hash table", lambda s: HashTable(s.hash_seed), "comparisons"),
+    "md5": MethodKind("MD5", lambda s: Md5Set(s.md5_bits), "look-ups", exact=False),
+    "sqlite": MethodKind("SQLite", lambda _: SqliteTable(), "queries"),
+    "bitmap": MethodKind("Bitmap", lambda s: Bitmap(s.bitmap_bits, s.hash_seed), "bits read", exact=False),
+    "bloom": MethodKind(
+        "Bloom filter",
+        lambda s: BloomFilter(s.bloom_bits, s.bloom_hashes, s.hash_seed),
+        "bits read",
+        exact=False,
+    ),
+}
+DRIVERS = {**METHODS, NO_DEDUP: MethodKind("No dedup", lambda _: NoMemory(), "checks")}

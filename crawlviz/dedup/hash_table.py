@@ -1,0 +1,51 @@
+"""A hash table with chains. URLs collide in a bucket, but are compared whole, so nothing is lost."""
+
+import sys
+
+from crawlviz.dedup.hashing import positions
+from crawlviz.dedup.method import StoresUrls
+
+FIRST_BUCKETS = 8
+
+
+def bucket_of(url: str, buckets: int, seed: int) -> int:
+    return positions(url, buckets, 1, seed)[0]
+
+
+class HashTable(StoresUrls):
+    def __init__(self, seed: int = 0) -> None:
+        self._seed = seed
+        self._size = 0
+        self._rebuild(FIRST_BUCKETS, [])
+
+    def check(self, url: str) -> bool:
+        chain = self._chain(url)
+        for stored in chain:
+            self.work += 1
+            if stored == url:
+                return True
+        if self._size == len(self._buckets):
+            self._rebuild(2 * self._size, [stored for chain in self._buckets for stored in chain])
+            chain = self._chain(url)
+        self.harmless_collisions += bool(chain)
+        self._append(chain, url)
+        self._size += 1
+        self._count_stored(url)
+        return False
+
+    def bytes_used(self) -> int:
+        return sys.getsizeof(self._buckets) + self._chain_bytes + self._string_bytes
+
+    def _chain(self, url: str) -> list[str]:
+        return self._buckets[bucket_of(url, len(self._buckets), self._seed)]
+
+    def _append(self, chain: list[str], url: str) -> None:
+        before = sys.getsizeof(chain)
+        chain.append(url)
+        self._chain_bytes += sys.getsizeof(chain) - before
+
+    def _rebuild(self, buckets: int, urls: list[str]) -> None:
+        self._buckets: list[list[str]] = [[] for _ in range(buckets)]
+        for url in urls:
+            self._chain(url).append(url)
+        self._chain_bytes: int = sum(map(sys.getsizeof, self._buckets))

@@ -1,0 +1,1 @@
+"""The player: Python works out a whole run, and the modules in `web/` show any step of it."""

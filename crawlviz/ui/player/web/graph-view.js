@@ -1,0 +1,190 @@
+// The graph. vis-network draws its links and handles panning and zooming; the overlay paints each step.
+import { LOOP, roundness, strokeLinks } from "./curves.js";
+import { el, fill, iconButton, Surface } from "./dom.js";
+import { clipped, number, plural } from "./format.js";
+import { LABEL_SCALE, placeLabels } from "./labels.js";
+import { STATES } from "./legend.js";
+import { Overlay } from "./overlay.js";
+import "./vis-network.js";
+
+const ARROWS_UP_TO_PAGES = 150;
+const ICONS = {
+  fit: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5M10 10h4v4h-4z",
+  zoomIn: "M12 6v12M6 12h12",
+  zoomOut: "M6 12h12",
+};
+
+export class GraphView {
+  /** The pages' positions on screen, and the size they are drawn at. */
+  view = null;
+  #scene = null;
+  #overlay = null;
+  #fitted = true;
+
+  constructor(player) {
+    this.player = player;
+    const holder = el("div.network");
+    this.surface = new Surface("overlay", () => this.#resize());
+    this.tooltip = el("div.tooltip", { hidden: "" });
+    this.note = el("span");
+    this.allLinks = el("input", { type: "checkbox", onchange: () => this.network.redraw() });
+    this.allLinksLabel = el("label", {}, this.allLinks, "All links");
+    const zoom = el(
+      "div.zoom",
+      {},
+      iconButton("Zoom in", ICONS.zoomIn, () => this.#zoomBy(1.5)),
+      iconButton("Zoom out", ICONS.zoomOut, () => this.#zoomBy(1 / 1.5)),
+      iconButton("Fit the graph", ICONS.fit, () => this.fit(), "F"),
+    );
+    const footnote = el("div.footnote", {}, this.allLinksLabel, this.note);
+    this.root = el("div.graph", {}, holder, this.surface.canvas, footnote, zoom, this.tooltip);
+    holder.addEventListener("pointermove", (event) => this.#hover(event));
+    holder.addEventListener("pointerleave", () => (this.tooltip.hidden = true));
+
+    this.network = new vis.Network(holder, {}, {
+      autoResize: false,
+      physics: false,
+      layout: { improvedLayout: false },
+      interaction: { dragNodes: false, selectable: false },
+      edges: { smooth: false, arrowStrikethrough: false, chosen: false },
+    });
+    this.network.on("beforeDrawing", (context) => this.#drawAllLinks(context));
+    this.network.on("afterDrawing", () => this.#viewChanged());
+    for (const moved of ["zoom", "dragging"]) this.network.on(moved, () => (this.#fitted = false));
+  }
+
+  load(isNew) {
+    const { scene, replay } = this.player;
+    if (scene !== this.#scene) {
+      this.#scene = scene;
+      this.linksFrom = Map.groupBy(scene.links, ([source]) => source);
+      const camera = { position: this.network.getViewPosition(), scale: this.network.getScale() };
+      this.restyle();
+      this.network.setData({ nodes: scene.nodes, edges: scene.edges.map((edge) => this.#curved(edge)) });
+      this.network.moveTo(camera);
+    }
+    const hidden = replay.totals.pages - scene.nodes.length;
+    this.allLinksLabel.hidden = scene.sparse;
+    fill(
+      this.note,
+      hidden > 0 && `Drawn: the first ${number(scene.nodes.length)} of ${plural(replay.totals.pages, "page")}. `,
+      scene.linksLeftOut > 0 && `${plural(scene.linksLeftOut, "link")} can't be drawn.`,
+    );
+    if (isNew) {
+      this.allLinks.checked = false;
+      this.fit();
+    }
+    this.#viewChanged();
+  }
+
+  restyle() {
+    const { theme, scene } = this.player;
+    if (!theme || !scene) return;
+    const size = scene.pageRadius;
+    const arrows = { to: { enabled: scene.sparse && scene.nodes.length <= ARROWS_UP_TO_PAGES, scaleFactor: 0.55 } };
+    this.network.setOptions({
+      // The overlay paints the pages. These only tell the links where to end.
+      nodes: { shape: "custom", size, ctxRenderer: () => ({ nodeDimensions: { width: 2 * size, height: 2 * size } }) },
+      edges: {
+        color: { color: theme.link, inherit: false, opacity: scene.sparse ? 1 : 0.45 },
+        arrows,
+        selfReference: { size: size * LOOP.size, angle: LOOP.angle, renderBehindTheNode: true },
+      },
+    });
+    this.#viewChanged();
+  }
+
+  draw(frame) {
+    if (this.#overlay) this.#overlay.paint(this.surface.clear(), frame);
+  }
+
+  /** Shows the whole graph, with room for the labels on its right. */
+  fit() {
+    this.#fitted = true;
+    const { scene, replay, theme } = this.player;
+    const { width, height } = this.surface;
+    if (!scene?.nodes.length || !width || !theme) return;
+    const extent = (axis) => [Math.min, Math.max].map((f) => f(...scene.nodes.map((node) => node[axis])));
+    const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
+    const context = this.surface.canvas.getContext("2d");
+    context.font = theme.font(LABEL_SCALE);
+    const atRight = scene.nodes.length > ARROWS_UP_TO_PAGES ? [] : scene.nodes.filter(({ x }) => x > right - 90);
+    const widths = atRight.map(({ id }) => context.measureText(clipped(replay.labels[id], 26)).width);
+    const margin = { left: theme.size * 3.2, right: Math.max(0, ...widths) + theme.size * 3.4, y: theme.size * 2 };
+    const scale = Math.min(
+      (width - margin.left - margin.right) / (right - left + 1),
+      (height - 2 * margin.y) / (bottom - top + 1),
+      theme.size / 9.5,
+    );
+    const x = (left + right + (margin.right - margin.left) / scale) / 2;
+    this.network.moveTo({ position: { x, y: (top + bottom) / 2 }, scale: Math.max(scale, 1e-4) });
+    this.network.redraw();
+  }
+
+  /** The page under a point of the view, or undefined. */
+  pageAt({ x, y }) {
+    let [nearest, least] = [undefined, Math.max(this.view.radius * 1.3, 7)];
+    this.view.points.forEach((point, page) => {
+      const distance = Math.hypot(point.x - x, point.y - y);
+      if (distance < least) [nearest, least] = [page, distance];
+    });
+    return nearest;
+  }
+
+  #curved(edge) {
+    const { nodes, pageRadius, sparse } = this.player.scene;
+    const round = roundness(nodes[edge.from], nodes[edge.to], { radius: pageRadius, curved: sparse });
+    return round ? { ...edge, smooth: { enabled: true, type: "curvedCW", roundness: round } } : edge;
+  }
+
+  #zoomBy(factor) {
+    this.#fitted = false;
+    this.network.moveTo({ scale: this.network.getScale() * factor });
+  }
+
+  #resize() {
+    const camera = { position: this.network.getViewPosition(), scale: this.network.getScale() };
+    this.network.setSize("100%", "100%");
+    if (this.#fitted) this.fit();
+    else this.network.moveTo(camera);
+    this.network.redraw();
+  }
+
+  #viewChanged() {
+    const { player, surface, network } = this;
+    if (!player.theme || !player.frame || player.scene !== this.#scene || !surface.width) return;
+    const scale = network.getScale();
+    const origin = network.canvasToDOM({ x: 0, y: 0 });
+    this.view = {
+      points: player.scene.nodes.map(({ x, y }) => ({ x: origin.x + x * scale, y: origin.y + y * scale })),
+      radius: Math.max(1.8, Math.min(player.scene.pageRadius * scale, 60)),
+      curved: player.scene.sparse,
+      width: surface.width,
+      height: surface.height,
+    };
+    const labels = placeLabels(surface.canvas.getContext("2d"), this.view, player);
+    this.#overlay = new Overlay(player, this.view, labels, this.linksFrom);
+    this.root.dataset.zoom = scale.toPrecision(4);
+    this.draw(player.frame);
+  }
+
+  #drawAllLinks(context) {
+    const { scene, theme } = this.player;
+    if (!this.allLinks.checked || scene.sparse) return;
+    const links = scene.links.map(([source, target]) => [scene.nodes[source], scene.nodes[target]]);
+    const alpha = Math.max(0.1, Math.min(0.6, 600 / links.length));
+    strokeLinks(context, links, { radius: scene.pageRadius, curved: false }, { colour: theme.link, width: 1 / this.network.getScale(), alpha });
+  }
+
+  #hover({ offsetX: x, offsetY: y, buttons }) {
+    const page = this.view && !buttons ? this.pageAt({ x, y }) : undefined;
+    this.tooltip.hidden = page === undefined;
+    if (page === undefined) return;
+    const { replay, frame } = this.player;
+    const skips = frame.skips[page] ? `, skipped ${plural(frame.skips[page], "time")}` : "";
+    fill(this.tooltip, el("b", {}, clipped(replay.names[page], 300)), el("div", {}, STATES[frame.states[page]][0] + skips));
+    const left = Math.min(x + 14, this.view.width - this.tooltip.offsetWidth - 4);
+    const top = y > this.view.height / 2 ? y - this.tooltip.offsetHeight - 14 : y + 18;
+    Object.assign(this.tooltip.style, { left: `${Math.max(0, left)}px`, top: `${top}px` });
+  }
+}

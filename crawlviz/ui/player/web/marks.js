@@ -1,0 +1,85 @@
+// The mark of each page state. States differ in shape as well as in colour.
+
+const TAU = 2 * Math.PI;
+const DETAIL_FROM_RADIUS = 5;
+
+function disc(context, radius) {
+  context.beginPath();
+  context.arc(0, 0, radius, 0, TAU);
+}
+
+function paint(context, fill, stroke = null, dash = []) {
+  context.fillStyle = fill;
+  context.fill();
+  if (!stroke) return;
+  context.strokeStyle = stroke;
+  context.setLineDash(dash);
+  context.stroke();
+  context.setLineDash([]);
+}
+
+/** Strokes lines, given in radii, inside a mark that is large enough to show them. */
+function glyph(context, radius, colour, ...lines) {
+  if (radius < DETAIL_FROM_RADIUS) return;
+  context.beginPath();
+  for (const [first, ...rest] of lines) {
+    context.moveTo(first[0] * radius, first[1] * radius);
+    for (const [x, y] of rest) context.lineTo(x * radius, y * radius);
+  }
+  Object.assign(context, { strokeStyle: colour, lineCap: "round", lineJoin: "round", lineWidth: radius / 4.5 });
+  context.stroke();
+}
+
+const PAINTERS = {
+  undiscovered(context, r, theme) {
+    disc(context, r * 0.85);
+    paint(context, theme.paper, theme.muted);
+  },
+  unreachable(context, r, theme) {
+    disc(context, r * 0.5);
+    paint(context, theme.link);
+  },
+  queued(context, r, theme) {
+    context.beginPath();
+    context.roundRect(-r * 0.9, -r * 0.9, r * 1.8, r * 1.8, r / 4);
+    paint(context, theme.queued);
+  },
+  current(context, r, theme) {
+    disc(context, r * 1.25);
+    paint(context, theme.paper, theme.current);
+    disc(context, r * 0.9);
+    paint(context, theme.current);
+  },
+  visited(context, r, theme) {
+    disc(context, r);
+    paint(context, theme.visited);
+    glyph(context, r, theme.paper, [[-0.42, 0.02], [-0.1, 0.34], [0.44, -0.3]]);
+  },
+  falsePositive(context, r, theme) {
+    context.beginPath();
+    for (const [x, y] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) context.lineTo(x * r * 1.35, y * r * 1.35);
+    paint(context, theme.lost);
+    glyph(context, r, theme.paper, [[-0.33, -0.33], [0.33, 0.33]], [[-0.33, 0.33], [0.33, -0.33]]);
+  },
+  cutOff(context, r, theme) {
+    disc(context, r * 0.9);
+    paint(context, theme.paper, theme.lost, r < DETAIL_FROM_RADIUS ? [] : [r / 2.6, r / 4.2]);
+    glyph(context, r, theme.lost, [[-0.38, 0], [0.38, 0]]);
+  },
+  skipped(context, r, theme) {
+    disc(context, r);
+    context.lineWidth = Math.max(2.5, r / 5);
+    paint(context, "transparent", theme.skipped);
+  },
+};
+
+/** The mark as a small canvas. Copying one is far quicker than drawing thousands of shapes. */
+export function sprite(state, radius, theme) {
+  const side = 2 * Math.ceil((radius * 1.4 + 1) * devicePixelRatio);
+  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const context = canvas.getContext("2d");
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, side / 2, side / 2);
+  context.lineWidth = Math.max(0.8, radius / 6);
+  PAINTERS[state](context, radius, theme);
+  return canvas;
+}

@@ -1,0 +1,26 @@
+// The colours and type of player.css, read out for the canvases.
+
+const COLOURS = [
+  "paper", "card", "ink", "muted", "line", "link",
+  "queued", "current", "visited", "skipped", "lost", "set", "bitmap", "bloom", "other",
+];
+
+/** Whether the page around the player is dark. Streamlit says so only through its colours. */
+export function isDark(root) {
+  const text = getComputedStyle(root).getPropertyValue("--st-text-color").trim();
+  if (!text) return matchMedia("(prefers-color-scheme: dark)").matches;
+  const context = document.createElement("canvas").getContext("2d");
+  context.fillStyle = text;
+  return parseInt(context.fillStyle.slice(3, 5), 16) > 128;
+}
+
+export function readTheme(root) {
+  const style = getComputedStyle(root);
+  const size = parseFloat(style.fontSize);
+  const { fontFamily } = style;
+  return {
+    ...Object.fromEntries(COLOURS.map((name) => [name, style.getPropertyValue(`--${name}`).trim()])),
+    size,
+    font: (scale, weight = 400) => `${weight} ${Math.round(size * scale)}px ${fontFamily}`,
+  };
+}

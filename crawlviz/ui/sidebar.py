@@ -1,0 +1,148 @@
+"""The sidebar: which graph, how to crawl it, and how big the methods are."""
+
+from itertools import islice
+from typing import Any
+
+import streamlit as st
+
+from crawlviz.crawl.orders import ORDERS
+from crawlviz.crawl.settings import CHECK_POINTS, MAX_FETCHES, MAX_SEED
+from crawlviz.dedup import DRIVERS
+from crawlviz.dedup.formulas import MAX_HASHES, error_rate_at
+from crawlviz.dedup.md5_set import MD5_BITS
+from crawlviz.errors import InputError
+from crawlviz.formats import read_bytes
+from crawlviz.ui.player.labels import short_labels
+from crawlviz.ui.project import MAX_BITS, Project
+from crawlviz.ui.samples import samples
+from crawlviz.ui.widgets import bound, show_error
+from crawlviz.ui.workspace import Workspace, open_reading, open_sample
+
+_ORDER_TITLES = {"bfs": "Queue", "dfs": "Stack", "sorted": "A to Z"}
+_CHECK_TITLES = {"queue": "Queued", "fetch": "Fetched"}
+_START_PAGES_OFFERED = 2_000
+
+
+def show_sidebar(workspace: Workspace) -> None:
+    with st.sidebar:
+        with st.container():
+            if workspace.error:
+                show_error(workspace.error, "sidebar")
+        _choose_graph(workspace)
+        _choose_crawl(workspace.project)
+        _choose_sizes(workspace.project)
+        with st.expander("More settings"):
+            _choose_rare_settings(workspace.project)
+
+
+def _choose_graph(workspace: Workspace) -> None:
+    project = workspace.project
+    st.selectbox(
+        "Graph",
+        list(samples()),
+        index=None,
+        format_func=lambda name: samples()[name].title,
+        placeholder=project.graph.title,
+        **bound("sample", project.sample, lambda project, name: open_sample(name) if name else project),
+    )
+
+    def open_upload() -> None:
+        if upload := st.session_state[key]:
+            workspace.change(lambda _: open_reading(read_bytes(upload.getvalue()), upload.name))
+            workspace.uploads += 1
+
+    key = f"upload-{workspace.uploads}"  # A new key empties the widget, so the same file can be sent again.
+    st.file_uploader("Upload a link file", key=key, on_change=open_upload, label_visibility="collapsed")
+    with st.container(key="notes"):
+        if project.notes:
+            st.text("\n".join(project.notes))
+
+
+def _choose_crawl(project: Project) -> None:
+    graph = project.graph
+    offered = list(dict.fromkeys([*graph.start, *islice(graph.pages, _START_PAGES_OFFERED)]))
+    labels = dict(zip(offered, short_labels(offered), strict=True))
+    st.multiselect(
+        "Start pages",
+        offered,
+        format_func=lambda page: labels.get(page, page),
+        accept_new_options=len(graph.pages) > _START_PAGES_OFFERED,
+        select_all=False,
+        **bound("start", list(graph.start), Project.with_start),
+    )
+    st.segmented_control(
+        "Order",
+        list(ORDERS),
+        format_func=_ORDER_TITLES.__getitem__,
+        required=True,
+        width="stretch",
+        help="A queue takes the oldest URL first (breadth-first), a stack the newest (depth-first).",
+        **_setting(project, "order"),
+    )
+    st.segmented_control(
+        "Check a URL when it is",
+        CHECK_POINTS,
+        format_func=_CHECK_TITLES.__getitem__,
+        required=True,
+        width="stretch",
+        help="Checking only at the fetch lets repeats pile up in the queue.",
+        **_setting(project, "check_at"),
+    )
+    st.selectbox(
+        "Driver",
+        list(DRIVERS),
+        format_func=lambda name: DRIVERS[name].title,
+        help="The method that decides what is skipped. The others watch the same checks.",
+        **_setting(project, "method"),
+    )
+
+
+def _choose_sizes(project: Project) -> None:
+    urls = project.reachable
+    sizes = project.settings.sizes(urls)
+    bits, hashes = st.columns(2)
+    bits.number_input(
+        "Bits",
+        1,
+        MAX_BITS,
+        step=8,
+        help="The size of the Bloom filter, and of the bitmap.",
+        **bound("bits", sizes.bloom_bits, lambda p, m: p.with_settings(bloom_bits=m, bitmap_bits=m)),
+    )
+    hashes.number_input(
+        "Hashes", 1, MAX_HASHES, help="The bits that each URL sets.", **_setting(project, "bloom_hashes")
+    )
+    rate, seed = st.columns(2)
+    rate.number_input(
+        "Error %",
+        step=0.5,
+        format="%.3g",
+        help="Bloom's projected chance of a false positive at the end. Type a target to resize for it.",
+        **bound("error_rate", 100 * error_rate_at(urls, sizes.bloom_bits, sizes.bloom_hashes), _size_for),
+    )
+    seed.number_input(
+        "Seed", 0, MAX_SEED, help="Another hash seed moves every bit.", **_setting(project, "hash_seed")
+    )
+
+
+def _choose_rare_settings(project: Project) -> None:
+    st.number_input("MD5 fingerprint width, in bits", 1, MD5_BITS, **_setting(project, "md5_bits"))
+    st.number_input("Bits of the bitmap alone", 1, MAX_BITS, step=8, **_setting(project, "bitmap_bits"))
+    st.number_input(
+        "Stop after this many fetches",
+        1,
+        MAX_FETCHES,
+        value=None,
+        placeholder=str(project.settings.fetch_limit or "No limit"),
+        **_setting(project, "max_fetches"),
+    )
+
+
+def _size_for(project: Project, percent: float) -> Project:
+    if not 0 < percent < 100:
+        raise InputError(f"The error rate must be above 0% and below 100%, not {percent:g}%.")
+    return project.with_settings(error_rate=percent / 100)
+
+
+def _setting(project: Project, name: str) -> dict[str, Any]:
+    return bound(name, getattr(project.settings, name), lambda p, value: p.with_settings(**{name: value}))

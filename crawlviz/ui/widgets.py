@@ -1,0 +1,47 @@
+"""Small helpers over Streamlit's widgets."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from crawlviz.crawl.run import Progress
+from crawlviz.ui.project import Project
+from crawlviz.ui.workspace import current_workspace
+
+_QUIET_SECONDS = 0.5
+
+
+def bound(key: str, value: object, change: Callable[[Project, Any], Project]) -> dict[str, Any]:
+    """Arguments that make a widget show `value` and apply `change` to the project when it is used.
+
+    The project stays the one truth, so a widget follows a change made anywhere else.
+    """
+    st.session_state[key] = value
+
+    def apply() -> None:
+        current_workspace().change(lambda project: change(project, st.session_state[key]))
+
+    return {"key": key, "on_change": apply}
+
+
+def show_error(message: str, key: str) -> None:
+    """Show a message that may quote a user's text, which `st.error` would read as Markdown."""
+    with st.container(key=f"error-{key}"):
+        st.text(message)
+
+
+@contextmanager
+def progress_in(slot: DeltaGenerator) -> Iterator[Progress]:
+    """A progress bar that appears only once the work proves long, so that quick changes don't flicker."""
+    began = time.monotonic()
+
+    def show(done: float, doing: str) -> None:
+        if time.monotonic() - began > _QUIET_SECONDS:
+            slot.progress(done, doing)
+
+    yield show
+    slot.empty()

@@ -1,0 +1,49 @@
+"""Numbers as people type and read them."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+
+from crawlviz.errors import InputError
+
+_NUMBER = re.compile(r"((?:\d{1,3}(?:,\d{3})+|\d[\d_]*)?(?:\.\d+)?(?:e[+-]?\d{1,2})?)\s*([a-z%]*)")
+_COUNT_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
+
+
+def parse_count(text: str) -> int:
+    """A whole number, such as `100000000`, `1e8` or `100M`."""
+    value = _parse(text, _COUNT_UNITS, "a count such as 500, 1e8 or 100M")
+    if value != int(value):
+        raise InputError(f"{text!r} is not a whole number.")
+    return int(value)
+
+
+def parse_rate(text: str) -> float:
+    """A share, such as `0.01`, `1e-6` or `1%`."""
+    return float(_parse(text, {"": 1, "%": Decimal("0.01")}, "a rate such as 0.01, 1e-6 or 1%"))
+
+
+def format_bytes(size: float) -> str:
+    """A size in decimal units.
+
+    >>> format_bytes(8), format_bytes(119_813_230)
+    ('8 B', '119.8 MB')
+    """
+    if size < 1000:
+        return f"{size:.4g} B"
+    for unit in ("kB", "MB", "GB", "TB", "PB"):  # noqa: B007
+        size /= 1000
+        if size < 999.95:
+            break
+    return f"{size:,.1f} {unit}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _parse(text: str, units: Mapping[str, int | Decimal], expected: str) -> Decimal:
+    match = _NUMBER.fullmatch(text.strip().lower())
+    if not match or match[1][:1] in ("", "e") or match[2] not in units or len(text) > 40:
+        raise InputError(f"{text!r} is not {expected}.")
+    return Decimal(match[1].replace(",", "").replace("_", "")) * units[match[2]]

@@ -1,0 +1,99 @@
+"""A real dashboard in a real browser, used the way a person would use it."""
+
+import os
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import ROOT, free_port, require_program
+
+expect.set_options(timeout=20_000)
+
+
+def serve_dashboard(*arguments, folder=ROOT):
+    return serve(["crawlviz", "ui", *arguments, "--headless", "--port"], folder)
+
+
+@contextmanager
+def serve(words, folder=ROOT):
+    """Runs `python -m` with these words and a free port. Yields the server's address and its process."""
+    port = free_port()
+    command = [sys.executable, "-m", *words, str(port)]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    server = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        for _ in range(600):
+            assert server.poll() is None, "the dashboard stopped"
+            with suppress(OSError), direct.open(f"http://127.0.0.1:{port}/_stcore/health"):
+                break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}", server
+    finally:
+        server.kill()
+        server.wait()
+
+
+@contextmanager
+def launch_browser():
+    path = require_program("chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+class Tab:
+    def __init__(self, browser, address, **options):
+        self.page = browser.new_context(viewport={"width": 1366, "height": 768}, **options).new_page()
+        self.faults, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.dismiss()))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(address)
+        self.player = self.page.locator(".player[data-step]")
+        self.sentence = self.player.get_by_role("status")
+        expect(self.player).to_be_visible()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def scrub(self, step):
+        self.page.get_by_role("slider", name="Step").fill(str(step))
+        self.expect_step(step)
+
+    def expect_step(self, step):
+        expect(self.player).to_have_attribute("data-step", str(step))
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).click()
+
+    def enter(self, label, value):
+        field = self.page.get_by_role("spinbutton", name=label, exact=True)
+        field.fill(str(value))
+        field.press("Enter")
+
+    def upload(self, name, data):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        self.page.locator("input[type=file]").first.set_input_files(file)
+
+    def card(self, method):
+        return self.page.locator(f"[data-method={method}]")
+
+    def figure(self, method, name):
+        return float(self.card(method).locator(f"[data-figure={name}]").get_attribute("data-value"))
+
+    def count(self, name):
+        return self.page.locator(f"[data-count={name}]")
+
+    @property
+    def zoom(self):
+        return self.page.locator(".graph").get_attribute("data-zoom")

@@ -1,0 +1,152 @@
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+import crawlviz
+from crawlviz.dedup import METHODS, Sizes
+from crawlviz.formats import write_bytes
+from crawlviz.graph.generate import generate
+from tests.support import SAMPLES
+
+SHOP = crawlviz.read_graph(SAMPLES / "corner-shop.json")
+RUN = crawlviz.run(SHOP, events=True)
+EVENTS = RUN["events"]
+
+
+def test_play_pause_step_and_scrub(tab):
+    tab.expect_step(0)
+    tab.page.get_by_label("Speed").select_option("100")
+    tab.press("Play")
+    tab.expect_step(len(EVENTS))
+    expect(tab.sentence).to_contain_text("Done: 19 pages fetched, 4 lost.")
+    tab.press("Previous step")
+    tab.expect_step(len(EVENTS) - 1)
+    tab.scrub(3)
+    expect(tab.sentence).to_have_text("/ links to itself, and was already fetched: skip it.")
+    tab.press("Next page")
+    expect(tab.sentence).to_have_text("Fetch /books, the oldest in the queue.")
+    tab.press("Previous page")
+    tab.expect_step(2)
+    tab.page.get_by_label("Speed").select_option("0.5")
+    tab.press("Play")
+    tab.press("Pause")
+    expect(tab.button("Play")).to_be_visible()
+
+
+def test_keyboard_and_clicker(tab):
+    keys = [("PageDown", 1), ("ArrowRight", 2), ("PageUp", 1), ("End", len(EVENTS)), ("Home", 0)]
+    for key, step in [*keys, ("Shift+ArrowRight", 2)]:
+        tab.page.keyboard.press(key)
+        tab.expect_step(step)
+    tab.page.get_by_role("spinbutton", name="Seed").press("ArrowLeft")
+    tab.expect_step(2)
+
+
+def test_next_mistake_is_the_drivers_or_else_a_watchers(tab):
+    tab.press("Next mistake")
+    expect(tab.sentence).to_contain_text("/archive is new, but bits 16 and 28 are already set")
+    expect(tab.count("lost")).to_have_text("4")
+    tab.press("Drive with Set")
+    expect(tab.button("Set is driving")).to_be_visible()
+    tab.press("Go to start")
+    tab.press("Next mistake")
+    expect(tab.sentence).to_contain_text("Bloom filter would have skipped it by mistake")
+
+
+@pytest.mark.parametrize("step", [9, 31, len(EVENTS)])
+def test_panels_at_a_step_equal_pythons_figures(tab, step):
+    tab.scrub(step)
+    so_far = EVENTS[:step]
+    urls = list(dict.fromkeys(event["url"] for event in so_far))
+    sizes = Sizes(**{name: RUN["settings"][name] for name in Sizes.__annotations__})
+    for name, kind in METHODS.items():
+        if tab.card(name).is_hidden():
+            tab.press(kind.title)
+        with kind.make(sizes) as method:
+            wrong = sum(map(method.check, urls))
+            expected = [
+                method.bytes_used(),
+                method.payload_bytes(),
+                method.harmless_collisions + wrong,
+                wrong,
+            ]
+        figures = ["bytes", "payloadBytes", "collisions", "falsePositives"]
+        assert [tab.figure(name, figure) for figure in figures] == expected, name
+    kinds = [event["kind"] for event in so_far]
+    expect(tab.count("visited")).to_have_text(str(kinds.count("fetch")))
+    expect(tab.count("skipped")).to_have_text(str(kinds.count("skip")))
+    expect(tab.count("queued")).to_have_text(str(kinds.count("queue") - kinds.count("fetch")))
+
+
+def test_a_changed_setting_keeps_the_step_and_the_zoom(tab):
+    tab.scrub(8)
+    fitted = tab.zoom
+    tab.press("Zoom in")
+    expect(tab.page.locator(".graph")).not_to_have_attribute("data-zoom", fitted)
+    zoom = tab.zoom
+    tab.page.get_by_role("radio", name="Stack").click()
+    expect(tab.page.get_by_label("Queue, next first").get_by_role("listitem").first).to_have_text("/about")
+    tab.enter("Error %", 0.1)
+    expect(tab.card("bloom")).to_contain_text("331 bits, k = 10")
+    tab.expect_step(8)
+    assert tab.zoom == zoom
+
+
+def test_names_show_as_typed(tab):
+    markup = "<img src=x onerror=alert(1)>"
+    tab.upload("**links**.csv", f"source,target\n**a**,{markup}\n".encode())
+    expect(tab.sentence).to_contain_text("crawl 2 pages from **a**.")
+    tab.scrub(3)
+    expect(tab.sentence).to_contain_text(f"**a** links to {markup}, which is new")
+    expect(tab.page.get_by_test_id("stMultiSelect")).to_contain_text("**a**")
+    expect(tab.page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_a_bad_file_is_explained_and_the_graph_stays(tab):
+    tab.scrub(5)
+    tab.upload("cut.json", b'{"format": "crawlviz", "version": 1, "pages": {"a": [')
+    expect(tab.page.locator(".st-key-error-sidebar")).to_contain_text("line 1")
+    tab.expect_step(5)
+
+
+def test_a_long_run_ends_with_the_totals_of_all_of_it(tab):
+    graph = generate("site with menus", 7_000)
+    tab.upload("big.json", write_bytes(graph, ".json"))
+    expect(tab.player).to_contain_text("the first 5,000 of 7,000 pages")
+    tab.press("Go to end")
+    expect(tab.count("visited")).to_have_text("7,000")
+    expected = crawlviz.run(graph)["methods"]
+    assert tab.figure("set", "bytes") == expected["set"]["bytes"]
+    assert tab.figure("bloom", "falsePositives") == expected["bloom"]["false_positives"]
+    tab.choose("Driver", "Text file")
+    expect(tab.page.locator(".st-key-error-sidebar")).to_contain_text("can't drive")
+    expect(tab.button("Set is driving")).to_be_visible()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_it_fits_a_projector_without_scrolling(open_tab, scheme):
+    tab = open_tab(color_scheme=scheme)
+    box = tab.player.bounding_box()
+    assert box["y"] + box["height"] <= 768
+    assert ("dark" in tab.player.get_attribute("class")) == (scheme == "dark")
+
+
+@pytest.mark.parametrize("method", ["none", "md5", "file"])
+@pytest.mark.parametrize("check_at", ["queue", "fetch"])
+def test_every_step_has_a_sentence(tab, method, check_at):
+    settings = {"method": method, "check_at": check_at, "order": "sorted", "md5_bits": 5, "max_fetches": 12}
+    graph = replace(SHOP, settings=settings)
+    steps = len(crawlviz.run(graph, events=True)["events"])
+    tab.upload("shop.json", write_bytes(graph, ".json"))
+    expect(tab.page.locator(".st-key-notes")).to_contain_text("23 pages")
+    expect(tab.player).to_contain_text(f"Step 0 / {steps}")
+    sentences = tab.button("Next step").evaluate(
+        """(button, steps) => Array.from({ length: steps }, () => {
+            button.click();
+            return button.getRootNode().querySelector("[role=status]").textContent;
+        })""",
+        steps,
+    )
+    assert [text for text in sentences if not re.fullmatch(r"(?!.*(undefined|NaN)).{15,}\.", text)] == []
