@@ -30,5 +30,5 @@ for page in tree.outline:
     for child in tree.children[page]:
         network.add_edge(page, child)
 html = re.sub(r"<(link|script)\s[^>]*https://cdn[^>]*>(</script>)?", "", network.generate_html())
-drawn = "<script>network.once('afterDrawing', () => parent.postMessage('drawn', '*'))</script>"
+drawn = "<script>requestAnimationFrame(() => parent.postMessage('drawn', '*'))</script>"
 st.iframe(html + drawn, height=620)

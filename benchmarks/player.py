@@ -10,17 +10,23 @@ from crawlviz.graph.generate import generate
 from tests.browser.driver import Tab, launch_browser, serve, serve_dashboard
 
 REPEATS = 11
+SETTLE_MS = 3000
 IFRAME_APP = Path(__file__).with_name("iframe_app.py")
 
 # Each script clicks, waits for its sign of change, and stops the clock once the next frame is painted.
+# It gives two times: without and with the idle wait for the 60 Hz display.
 _TIMED = """async (target) => {{
     await new Promise((rested) => setTimeout(rested, 400 + 17 * Math.random()));
     const began = performance.now();
     const changed = {sign};
     target.click();
-    await changed;
-    await new Promise((painted) => requestAnimationFrame(() => scheduler.postTask(painted)));
-    return performance.now() - began;
+    await Promise.race([changed, new Promise((_, fail) => setTimeout(fail, 30000, "nothing changed"))]);
+    const ready = performance.now();
+    await new Promise(requestAnimationFrame);
+    const waited = performance.now() - ready;
+    await scheduler.postTask(() => {{}});
+    const total = performance.now() - began;
+    return [total - waited, total];
 }}"""
 _STEP = _TIMED.format(sign="null")
 _IFRAME_STEP = _TIMED.format(
@@ -39,30 +45,32 @@ _FRAMES_A_SECOND = """async (play) => {
 }"""
 
 
-def time_player(browser: Any, graph: Path) -> tuple[float, float]:
+def time_clicks(targets: list[Any], script: str) -> list[float]:
+    times = [targets[i % len(targets)].evaluate(script) for i in range(REPEATS)]
+    return [median(column) for column in zip(*times, strict=True)]
+
+
+def time_player(browser: Any, graph: Path) -> tuple[list[float], float]:
     with serve_dashboard(str(graph)) as (address, _):
         tab = Tab(browser, address)
+        tab.page.wait_for_timeout(SETTLE_MS)
         tab.scrub(200)
-        step = median(tab.button("Next step").evaluate(_STEP) for _ in range(REPEATS))
+        step = time_clicks([tab.button("Next step")], _STEP)
         tab.page.get_by_label("Speed").select_option("100")  # Over one step a frame, so each frame is new.
         frames = tab.button("Play").evaluate(_FRAMES_A_SECOND)
         tab.page.close()
     return step, frames
 
 
-def time_iframe(browser: Any, graph: Path) -> float:
-    with serve(
-        ["streamlit", "run", str(IFRAME_APP), str(graph), "--server.headless=true", "--server.port"]
-    ) as (
-        address,
-        _,
-    ):
+def time_iframe(browser: Any, graph: Path) -> list[float]:
+    words = ["streamlit", "run", str(IFRAME_APP), str(graph), "--server.headless=true", "--server.port"]
+    with serve(words) as (address, _):
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(address)
         page.frame_locator("iframe").locator("canvas").wait_for()
-        page.wait_for_timeout(3000)
+        page.wait_for_timeout(SETTLE_MS)
         button = page.get_by_role("button", name="Next step")
-        step: float = median(button.evaluate(_IFRAME_STEP) for _ in range(REPEATS))
+        step = time_clicks([button], _IFRAME_STEP)
         page.close()
     return step
 
@@ -72,8 +80,7 @@ def time_setting(browser: Any) -> float:
         tab = Tab(browser, address)
         tab.player.evaluate("(root) => { globalThis.player = root; }")
         orders = [tab.page.get_by_role("radio", name=name) for name in ("Stack", "A to Z")]
-        redraw: float = median(orders[i % 2].evaluate(_SETTING) for i in range(REPEATS))
-    return redraw
+        return time_clicks(orders, _SETTING)[1]
 
 
 def main() -> None:
@@ -83,10 +90,9 @@ def main() -> None:
             write_file(generate("site with menus", pages, seed=1), graph)
             step, frames = time_player(browser, graph)
             iframe = time_iframe(browser, graph)
-            print(
-                f"{pages:,} pages: a step takes {step:.1f} ms, and {iframe:.0f} ms in an iframe "
-                f"({iframe / step:.0f} times as long); play runs at {frames:.0f} frames a second"
-            )
+            print(f"{pages:,} pages: play runs at {frames:.0f} frames a second")
+            for what, ours, theirs in zip(("work", "with the display's wait"), step, iframe, strict=True):
+                print(f"  a step, {what}: {ours:.1f} ms; iframe {theirs:.0f} ms; ratio {theirs / ours:.0f}")
         print(f"A changed setting redraws the opening sample in {time_setting(browser):.0f} ms")
 
 

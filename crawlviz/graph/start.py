@@ -29,7 +29,8 @@ def as_digraph(pages: Pages) -> "nx.DiGraph[str]":
     """The graph for networkx to analyse. It loses repeated links, so crawls never run on it."""
     import networkx as nx  # Slow to import, and most commands don't need it.
 
-    return nx.from_dict_of_lists(dict(pages), create_using=nx.DiGraph)
+    lists: dict[str, Iterable[str]] = dict(pages)
+    return nx.DiGraph(lists)
 
 
 def _count_reach(pages: Pages) -> dict[str, int]:

@@ -21,7 +21,7 @@ from crawlviz.ui.player.scene import drawn_pages
 RECORDING = Recording(steps=40_000, urls=5_000)
 NOBODY = -1
 _KINDS = {"queue": "q", "fetch": "f", "visited": "V", "queued": "Q", "false_positive": "X"}
-_QUEUE_SHOWN = 30
+_QUEUE_SHOWN = 12
 
 
 def replay_data(run: Run) -> dict[str, Any]:

@@ -1,5 +1,5 @@
 // The insides of a bitmap or Bloom filter: a cell for each bit, or a density map for a large array.
-import { el, setText, Surface } from "./dom.js";
+import { el, setAttribute, setText, Surface } from "./dom.js";
 import { number, percent, plural } from "./format.js";
 
 export class BitGrid {
@@ -20,40 +20,49 @@ export class BitGrid {
     const size = `${plural(bits, "bit")}${hashes > 1 ? `, k = ${hashes}` : ""}`;
     setText(this.fullness, `${size}, ${percent(bitsSet[frame.figures] / bits)} full`);
     setText(this.chance, `projected error ${percent(chance[frame.figures])}`);
-    this.root.title = cells < bits ? `Each cell is about ${number(Math.round(bits / cells))} bits; darker is fuller` : "";
+    const hint = `Each cell stands for about ${number(Math.round(bits / cells))} bits. A stronger colour is fuller.`;
+    setAttribute(this.root, "title", cells < bits ? hint : "");
     if (!this.surface.width) return;
 
     const context = this.surface.clear();
-    this.grid = arrange(cells, this.surface);
+    this.#arrange(cells);
     const counts = frame.isTotals ? finalCells : this.#countByCell(frame.known);
-    const numbered = cells === bits && this.grid.width >= theme.size * 1.05 && this.grid.height >= theme.size * 0.8;
-    Object.assign(context, { font: theme.font(0.68), textAlign: "center", textBaseline: "middle" });
-    const paint = (cell, colour, alpha, ink) => {
-      const { x, y, width, height } = this.#box(cell);
-      Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
-      context.fillRect(x, y, width, height);
-      if (!numbered) return;
-      Object.assign(context, { fillStyle: ink, globalAlpha: 1 });
-      context.fillText(cell, x + width / 2, y + height / 2 + 0.5);
-    };
-    for (let cell = 0; cell < cells; cell++) {
-      const share = Math.min(1, (counts[cell] * cells) / bits);
-      if (share) paint(cell, theme[this.name], 0.2 + 0.8 * share, theme.paper);
-      else paint(cell, theme.line, 0.6, theme.muted);
+    const byCount = Map.groupBy(counts.keys(), (cell) => counts[cell]);
+    for (const [count, group] of byCount) {
+      const share = Math.min(1, (count * cells) / bits);
+      if (count) this.#paint(context, group, theme[this.name], 0.2 + 0.8 * share, theme.paper);
+      else this.#paint(context, group, theme.line, 0.6, theme.muted);
     }
-    context.globalAlpha = 1;
     for (const { bit, owner } of frame.check ? replay.probes(this.name, frame.check.index) : []) {
       const setNow = frame.check.isFirst && owner === frame.check.index;
-      const cell = Math.floor((bit * cells) / bits);
-      paint(cell, verdict === "mistake" ? theme.lost : setNow ? theme.current : theme.ink, 1, theme.paper);
-      this.#outline(context, cell, verdict === "mistake" ? theme.lost : theme.ink);
+      const colour = verdict === "mistake" ? theme.lost : setNow ? theme.current : theme.skipped;
+      this.#light(context, Math.floor((bit * cells) / bits), colour);
     }
   }
 
-  #outline(context, cell, colour) {
-    const { x, y, width, height } = this.#box(cell);
-    Object.assign(context, { strokeStyle: colour, lineWidth: 2 });
+  #light(context, cell, colour) {
+    const { theme } = this.player;
+    const { x, y, width, height } = this.boxes[cell];
+    this.#paint(context, [cell], colour, 1, theme.paper);
+    Object.assign(context, { strokeStyle: theme.ink, lineWidth: 2 });
     context.strokeRect(x - 1, y - 1, width + 2, height + 2);
+  }
+
+  #paint(context, cells, colour, alpha, ink) {
+    const boxes = cells.map((cell) => this.boxes[cell]);
+    Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
+    for (const { x, y, width, height } of boxes) context.fillRect(x, y, width, height);
+    Object.assign(context, { fillStyle: ink, globalAlpha: 1 });
+    const { size, font } = this.player.theme;
+    if (boxes[0].width < size || boxes[0].height < size * 0.7 || this.boxes.length > 200) return;
+    Object.assign(context, { font: font(0.68), textAlign: "center", textBaseline: "middle" });
+    boxes.forEach(({ x, y, width, height }, i) => context.fillText(cells[i], x + width / 2, y + height / 2 + 0.5));
+  }
+
+  #arrange(cells) {
+    const key = [cells, this.surface.width, this.surface.height].join();
+    if (key !== this.arrangedFor) this.boxes = arrange(cells, this.surface);
+    this.arrangedFor = key;
   }
 
   #countByCell(known) {
@@ -67,18 +76,11 @@ export class BitGrid {
     for (let i = 0; i < known * hashes; i++) if (this.cellSetBy[i] >= 0) counts[this.cellSetBy[i]]++;
     return counts;
   }
-
-  #box(cell) {
-    const { columns, width, height } = this.grid;
-    const [x, y] = [(cell % columns) * width, Math.floor(cell / columns) * height].map(Math.round);
-    const [right, bottom] = [((cell % columns) + 1) * width, (Math.floor(cell / columns) + 1) * height].map(Math.round);
-    return { x: x + MARGIN, y: y + MARGIN, width: right - x - 1, height: bottom - y - 1 };
-  }
 }
 
 const MARGIN = 2; // Room for the outline of a cell at the edge.
 
-/** The columns, in eights so that bytes line up, that give the largest cells. */
+/** A box for each cell, as large as will fit. Columns come in eights, so that bytes line up. */
 function arrange(cells, surface) {
   let best = null;
   for (let columns = 8; columns <= 160; columns += 8) {
@@ -87,5 +89,10 @@ function arrange(cells, surface) {
     const score = Math.min(width / 1.3, height);
     if (!best || score > best.score) best = { columns, width, height, score };
   }
-  return best;
+  const { columns, width, height } = best;
+  return Array.from({ length: cells }, (_, cell) => {
+    const [column, row] = [cell % columns, Math.floor(cell / columns)];
+    const [x, y, right, bottom] = [column * width, row * height, (column + 1) * width, (row + 1) * height].map(Math.round);
+    return { x: x + MARGIN, y: y + MARGIN, width: right - x - 1, height: bottom - y - 1 };
+  });
 }

@@ -1,6 +1,6 @@
 // One method's panel: its figures so far, its answer to this check, and its insides.
 import { BitGrid } from "./bit-grid.js";
-import { el, setText } from "./dom.js";
+import { el, setAttribute, setText } from "./dom.js";
 import { bytes, number } from "./format.js";
 import { Rows } from "./rows.js";
 
@@ -62,7 +62,7 @@ export class Card {
     const method = replay.methods[this.name];
     const verdict = replay.verdict(this.name, frame);
     setText(this.verdict, VERDICTS[verdict] ?? "");
-    this.root.dataset.verdict = verdict ?? "";
+    setAttribute(this.root, "data-verdict", verdict ?? "");
     if (method.notRun) return;
     const at = frame.figures;
     const place = this.name === "file" || this.name === "sqlite" ? "on disk" : "real";
@@ -80,6 +80,6 @@ export class Card {
   #show(key, value, word, format = number) {
     setText(this.values[key], format(value));
     setText(this.words[key], word);
-    this.values[key].dataset.value = value;
+    setAttribute(this.values[key], "data-value", value);
   }
 }

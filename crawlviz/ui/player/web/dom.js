@@ -26,6 +26,17 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+export function setAttribute(element, name, value) {
+  if (element.getAttribute(name) !== `${value}`) element.setAttribute(name, value);
+}
+
+/** Gives `parent` exactly `count` children, keeping those it has: new ones cost a layout at every step. */
+export function reuseChildren(parent, count, make) {
+  while (parent.children.length > count) parent.lastElementChild.remove();
+  while (parent.children.length < count) parent.append(make());
+  return [...parent.children];
+}
+
 /** @param {string} path  strokes on a 24-unit square */
 export function icon(path) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");

@@ -45,7 +45,7 @@ class Room {
 export function placeLabels(context, { points, radius, width, height }, { scene, replay, theme }) {
   context.font = theme.font(LABEL_SCALE);
   const room = new Room(width, height);
-  const badge = points.length <= MOST_LABELS ? theme.size : 0; // Room for the count of skips.
+  const badge = points.length <= MOST_LABELS ? theme.size * 1.3 : 0; // Room for the count of skips.
   const visible = [];
   points.forEach(({ x, y }, page) => {
     if (x < 0 || y < 0 || x > width || y > height) return;

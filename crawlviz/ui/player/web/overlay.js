@@ -2,19 +2,18 @@
 import { pointOn, strokeLinks } from "./curves.js";
 import { clipped, number } from "./format.js";
 import { LABEL_SCALE } from "./labels.js";
-import { sprite } from "./marks.js";
+import { PageLayer } from "./page-layer.js";
 import { NOBODY } from "./replay.js";
 
-const TRAIL_UP_TO_PAGES = 400;
+const TRAIL_UP_TO_PAGES = 160;
+const MOST_OWN_LINKS = 200;
 const BADGES_FROM_RADIUS = 6;
-const STANDS_OUT = new Set(["falsePositive", "current"]);
+const LEAST_RADIUS_TO_NOTICE = 5.5;
 
 /** Paints frames for one view of the graph; a new view or theme needs a new Overlay. */
 export class Overlay {
-  #sprites = new Map();
-
   constructor(player, view, labels, linksFrom) {
-    Object.assign(this, { player, view, labels, linksFrom });
+    Object.assign(this, { player, view, labels, linksFrom, pages: new PageLayer(view, player.theme) });
   }
 
   paint(context, frame) {
@@ -31,16 +30,6 @@ export class Overlay {
     const { points } = this.view;
     const drawn = pairs.map(([from, to]) => [points[from], points[to]]).filter(([from, to]) => from && to);
     strokeLinks(this.context, drawn, this.view, style);
-  }
-
-  stamp(state, page, radius = this.view.radius) {
-    const point = this.view.points[page];
-    if (!point) return;
-    const key = state + radius;
-    if (!this.#sprites.has(key)) this.#sprites.set(key, sprite(state, radius, this.theme));
-    const image = this.#sprites.get(key);
-    const side = image.width / devicePixelRatio;
-    this.context.drawImage(image, Math.round(point.x - side / 2), Math.round(point.y - side / 2), side, side);
   }
 
   /** Text on a rounded patch, centred on a point and kept inside the view. */
@@ -85,7 +74,7 @@ export class Overlay {
         .map(([page, { source }]) => [source, page]);
       this.strokeLinks(trail, { colour: theme.visited, width: 1.6, alpha: scene.sparse ? 0.75 : 0.12 });
     }
-    const ownLinks = (this.linksFrom.get(frame.current) ?? []).slice(0, TRAIL_UP_TO_PAGES);
+    const ownLinks = (this.linksFrom.get(frame.current) ?? []).slice(0, MOST_OWN_LINKS);
     const few = ownLinks.length < 20;
     const arrow = few ? view.radius * 0.8 : 0;
     this.strokeLinks(ownLinks, { colour: theme.current, width: few ? 1.6 : 1, alpha: few ? 0.85 : 0.3, arrow });
@@ -97,16 +86,14 @@ export class Overlay {
   }
 
   #paintPages() {
-    const { points, radius, width, height } = this.view;
-    const { states } = this.frame;
-    const onTop = [];
-    points.forEach(({ x, y }, page) => {
-      if (x < -radius || y < -radius || x > width + radius || y > height + radius) return;
-      if (STANDS_OUT.has(states[page])) onTop.push(page);
-      else this.stamp(states[page], page);
-    });
-    const least = onTop.length < 40 ? 5.5 : 0;
-    for (const page of onTop) this.stamp(states[page], page, Math.max(radius, least));
+    const { context, frame, view } = this;
+    this.pages.paint(context, frame.states);
+    if (view.radius >= LEAST_RADIUS_TO_NOTICE) return;
+    const { replay } = this.player;
+    const refused = replay.refusals.step.slice(0, frame.counts.falsePositives).map((step) => replay.steps.page[step - 1]);
+    for (const page of [...(refused.length < 40 ? refused : []), frame.current]) {
+      this.pages.stamp(context, frame.states[page], page, LEAST_RADIUS_TO_NOTICE);
+    }
   }
 
   #paintLabels() {
@@ -143,7 +130,7 @@ export class Overlay {
     const { event, current } = this.frame;
     const { points, radius } = this.view;
     const targetIsBelow = event && points[event.page]?.y > points[current]?.y;
-    if (event?.kind === "skip") this.stamp("skipped", event.page, Math.max(radius, 5) * 1.55);
+    if (event?.kind === "skip") this.pages.stamp(this.context, "skipped", event.page, Math.max(radius, 5) * 1.55);
     if (current !== NOBODY) this.callOut(current, this.theme.current, targetIsBelow ? -1 : 1);
     if (event && event.page !== current) this.callOut(event.page, this.#eventColour, targetIsBelow ? 1 : -1);
   }

@@ -1,5 +1,5 @@
 // The queue, next first, and the crawl's counts.
-import { el, fill, setText } from "./dom.js";
+import { el, reuseChildren, setAttribute, setText } from "./dom.js";
 import { clipped, number } from "./format.js";
 
 const COUNTS = ["visited", "queued", "skipped", "lost"];
@@ -15,10 +15,10 @@ export class QueueStrip {
 
   draw({ queue, counts }) {
     const { names, labels } = this.player.replay;
-    const entries = queue
-      .slice(0, 14)
-      .map((page) => el("span", { role: "listitem", title: names[page] }, clipped(labels[page], 22)));
-    fill(this.entries, ...(entries.length ? entries : [el("i", {}, "empty")]));
+    reuseChildren(this.entries, queue.length, () => el("span", { role: "listitem" })).forEach((entry, i) => {
+      setText(entry, clipped(labels[queue[i]], 22));
+      setAttribute(entry, "title", names[queue[i]]);
+    });
     const values = { ...counts, lost: counts.falsePositives + counts.cutOff };
     for (const name of COUNTS) setText(this.values[name], number(values[name]));
   }

@@ -1,7 +1,7 @@
 // A run, and what is true at any step of it. replay.py describes the data.
 
 export const NOBODY = -1;
-const QUEUE_SHOWN = 30;
+const QUEUE_SHOWN = 12;
 const EVENTS = {
   q: { kind: "queue" },
   f: { kind: "fetch" },

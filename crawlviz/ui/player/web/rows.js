@@ -1,5 +1,5 @@
 // The insides of the methods that keep rows: URLs, fingerprints, buckets or table rows.
-import { el, fill, setText } from "./dom.js";
+import { el, reuseChildren, setAttribute, setText } from "./dom.js";
 import { clipped, number, plural } from "./format.js";
 import { countUpTo } from "./replay.js";
 
@@ -85,12 +85,11 @@ export class Rows {
     const room = COLUMNS * Math.max(1, Math.floor(this.#height / (ROW_EM * theme.size) + 0.05));
     const anchor = lit >= 0 ? lit : this.name === "hashtable" ? 0 : count - 1;
     const first = Math.max(0, Math.min(anchor - (anchor % room), count + (count % COLUMNS) - room));
-    const rows = [];
-    for (let i = first; i < Math.min(count, first + room); i++) {
-      const [tag, text] = row(i);
-      rows.push(el(i === lit ? "div.lit" : "div", { title: text }, tag && el("small", {}, tag), text));
-    }
-    fill(this.grid, ...rows);
+    const cells = reuseChildren(this.grid, Math.min(room, count - first), () => el("div", {}, el("small"), el("span")));
+    cells.forEach((cell, i) => {
+      row(first + i).forEach((text, part) => setText(cell.children[part], text));
+      setAttribute(cell, "class", first + i === lit ? "lit" : "");
+    });
     setText(this.caption, caption);
   }
 }
