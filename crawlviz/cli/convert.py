@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from crawlviz.cli.read_flags import add_read_flags, read_options
 from crawlviz.cli.terminal import printable
 from crawlviz.formats import WRITERS, read_file, write_file
 
@@ -10,10 +11,11 @@ from crawlviz.formats import WRITERS, read_file, write_file
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", type=Path, metavar="IN", help="a link file")
     parser.add_argument("target", type=Path, metavar="OUT", help=f"a name ending in {', '.join(WRITERS)}")
+    add_read_flags(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    reading = read_file(arguments.source)
+    reading = read_file(arguments.source, read_options(arguments))
     write_file(reading.graph, arguments.target)
     print(*map(printable, reading.summary()), f"Wrote {arguments.target}", sep="\n")
     return 0

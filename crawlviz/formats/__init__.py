@@ -2,6 +2,8 @@
 
 from crawlviz.formats.readers import read_bytes, read_file
 from crawlviz.formats.reading import AmbiguousColumns, Reading, ReadOptions
+from crawlviz.formats.tables.writing import csv_bytes
+from crawlviz.formats.text.arrows import as_text
 from crawlviz.formats.writers import WRITERS, write_bytes, write_file
 
 __all__ = [
@@ -9,6 +11,8 @@ __all__ = [
     "AmbiguousColumns",
     "ReadOptions",
     "Reading",
+    "as_text",
+    "csv_bytes",
     "read_bytes",
     "read_file",
     "write_bytes",

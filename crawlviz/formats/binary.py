@@ -14,7 +14,11 @@ SIGNATURES = (
     (rb"GIF8[79]a", "a GIF image", _CHOOSE),
     (rb"RIFF....WEBP", "a WebP image", _CHOOSE),
     (rb"%PDF-", "a PDF document", _CHOOSE),
-    (rb"PK\x03\x04|PK\x05\x06", "a ZIP archive or a workbook such as .xlsx", _EXPORT),
+    (
+        rb"PK\x03\x04|PK\x05\x06",
+        "a ZIP archive or a document other than .xlsx",
+        "Unpack it, or save the links as CSV.",
+    ),
     (rb"\xd0\xcf\x11\xe0", "an old Office document such as .xls", _EXPORT),
     (rb"SQLite format 3\x00", "an SQLite database", _EXPORT),
     (rb"PAR1\x15", "a Parquet table", _EXPORT),

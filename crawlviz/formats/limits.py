@@ -3,6 +3,7 @@
 from crawlviz.errors import InputError
 
 MAX_FILE_BYTES = 200_000_000
+MAX_UNPACKED_BYTES = 500_000_000
 MAX_LINKS = 5_000_000
 MAX_DEPTH = 100
 MAX_TABLE_LINES = 10_000_000
@@ -12,6 +13,16 @@ MAX_LINE_CHARACTERS = 1_000_000
 def check_file_size(size_in_bytes: int) -> None:
     if size_in_bytes > MAX_FILE_BYTES:
         raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB.")
+
+
+def check_unpacked_size(size_in_bytes: int) -> None:
+    if size_in_bytes > MAX_UNPACKED_BYTES:
+        raise InputError(f"Unpacked, the file is larger than the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB.")
+
+
+def check_link_count(link_count: int) -> None:
+    if link_count > MAX_LINKS:
+        raise too_many_links()
 
 
 def check_table_lines(data: bytes) -> None:

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crawlviz.errors import InputError
-from crawlviz.formats import json_text, limits, project_json
+from crawlviz.formats import json_text, limits, markup, project_json
 from crawlviz.formats.document import Document
+from crawlviz.formats.packing import unpacked
 from crawlviz.formats.reading import Reading, ReadOptions
-from crawlviz.formats.tables import delimited
+from crawlviz.formats.tables import delimited, workbook
+from crawlviz.formats.text import arrows, colons, id_table, spaces
 
 
 class Reader(NamedTuple):
@@ -17,10 +19,16 @@ class Reader(NamedTuple):
 
 
 # The first to recognise a file reads it or refuses it, so broken JSON is never tried as a table.
+# What none of them recognises is read as CSV or TSV.
 # Binary formats belong at the top, since asking a binary file for its text refuses it.
 READERS = (
+    Reader(workbook.is_workbook, workbook.read),
     Reader(json_text.looks_like_json, project_json.read),
-    Reader(delimited.could_be_table, delimited.read),
+    Reader(markup.is_markup, markup.refuse),
+    Reader(arrows.has_arrows, arrows.read),
+    Reader(colons.has_colons, colons.read),
+    Reader(id_table.has_id_table, id_table.read),
+    Reader(spaces.is_spaced, spaces.read),
 )
 
 NO_OVERRIDES = ReadOptions()
@@ -33,11 +41,11 @@ def read_bytes(data: bytes, options: ReadOptions = NO_OVERRIDES) -> Reading:
     {'a': ['b'], 'b': []}
     """
     limits.check_file_size(len(data))
-    document = Document(data, options.encoding)
+    document = Document(unpacked(data), options.encoding)
     for reader in READERS:
         if reader.recognises(document):
             return reader.read(document, options)
-    raise InputError("The file is markup or code, not a CSV or TSV table of links or a crawlviz JSON file.")
+    return delimited.read(document, options)
 
 
 def read_file(path: Path, options: ReadOptions = NO_OVERRIDES) -> Reading:

@@ -35,11 +35,16 @@ class Reading:
     def summary(self) -> list[str]:
         """Short lines of plain text. They quote the file, so don't render them as markup."""
         guessed = " (guessed)" if self.encoding_guessed else ""
-        lines = [f"Read as {self.format}, {self.encoding}{guessed}."]
+        lines = [
+            f"{plural(len(self.graph.pages), 'page')}, {plural(self.graph.link_count, 'link')}.",
+            f"Read as {self.format}, {self.encoding}{guessed}.",
+        ]
         if self.columns:
             lines.append(f"Links go from column {self.source_column!r} to column {self.target_column!r}.")
-        lines.append(f"{plural(len(self.graph.pages), 'page')}, {plural(self.graph.link_count, 'link')}.")
-        lines += [f"Left out {plural(rows, 'row')}: {reason}." for reason, rows in self.left_out.items()]
+        if self.left_out:
+            several = len(self.left_out) > 1
+            reasons = [f"{why} ({rows:,})" if several else why for why, rows in self.left_out.items()]
+            lines.append(f"Left out {plural(sum(self.left_out.values()), 'row')}: {'; '.join(reasons)}.")
         return [*lines, *self.notes]
 
 

@@ -45,9 +45,9 @@ def test_refusals(name, cause):
 
 def test_summary_says_what_was_understood():
     assert read_file(FILES / "semicolon_cp1252.csv").summary() == [
+        "3 pages, 3 links.",
         "Read as CSV with semicolons, Windows-1252 (guessed).",
         "Links go from column 'Source' to column 'Target'.",
-        "3 pages, 3 links.",
     ]
     lines = read_file(FILES / "sf_modern_bom.csv").summary()
     assert "Left out 1 row: type 'Image' is not a hyperlink or a redirect." in lines

@@ -19,18 +19,6 @@ from crawlviz.formats.tables.rows import split_rows
 FORMAT_NAMES = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with pipes", ",": "CSV"}
 
 _EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*[\r\n]', re.IGNORECASE)
-_MARKUP_OR_CODE = re.compile(
-    r"""(\s | (\#|//|Creator\ ).* | /\*[\s\S]*?\*/)*+        # after any comments:
-        ( <(\?xml|!doctype|html|graphml|gexf)                # XML or HTML
-        | (strict\ +)?(di)?graph\b[^,;|\t\n]*\s*[{\[]        # DOT or GML
-        | \w+\ *=\ *\{ )                                     # a Python dict
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-
-
-def could_be_table(document: Document) -> bool:
-    return not _MARKUP_OR_CODE.match(document.head[:2000])
 
 
 def read(document: Document, options: ReadOptions) -> Reading:

@@ -60,7 +60,7 @@ def _one_column(row: Row) -> InputError:
     line, cells = row
     return InputError(
         f"Line {line} has one column, {excerpt(max(cells))}. A link needs a source and a target, "
-        "separated by a comma, a semicolon, a tab or a pipe."
+        "separated by a comma, a tab, a space or an arrow. For a page without links, write: home ->"
     )
 
 

@@ -15,7 +15,7 @@ from crawlviz.formats.tables.rows import Row
 from crawlviz.graph.model import GraphBuilder, LinkGraph
 from crawlviz.units import plural
 
-MAX_REASONS = 20
+TYPES_NAMED = 3
 
 
 def read_rows(
@@ -30,6 +30,10 @@ def read_rows(
 
     collector = LinkCollector(layout, types, left_out)
     collector.add_rows(chain(body, rows))
+    if other_types := collector.other_types:
+        named = ", ".join(excerpt(name) for name, _ in other_types.most_common(TYPES_NAMED))
+        more = f" and {len(other_types) - TYPES_NAMED} more" if len(other_types) > TYPES_NAMED else ""
+        left_out[f"not hyperlinks or redirects, but {named}{more}"] = other_types.total()
     if not collector.builder.pages:
         reasons = f" Left out: {'; '.join(left_out)}." if left_out else ""
         raise InputError(f"The table has a header but no links.{reasons}")
@@ -55,6 +59,7 @@ class LinkCollector:
         self.types = types
         self.left_out = left_out
         self.unusual: Counter[str] = Counter()
+        self.other_types: Counter[str] = Counter()
         self.builder = GraphBuilder()
         self._header = (layout.header[layout.source], layout.header[layout.target]) if layout.header else None
 
@@ -93,9 +98,7 @@ class LinkCollector:
         elif not (source and target):
             self._add_lone_page(source or target, cells)
         elif not self.types.is_link(link_type):
-            reason = f"type {excerpt(link_type)} is not a hyperlink or a redirect"
-            has_room = reason in self.left_out or len(self.left_out) < MAX_REASONS
-            self.left_out[reason if has_room else "other types"] += 1
+            self.other_types[link_type] += 1
         else:
             source, target = unguard(source), unguard(target)
             self.builder.add_link(source, target)

@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from crawlviz.errors import InputError
 from crawlviz.formats.reading import excerpt
@@ -23,6 +23,22 @@ def write_csv(graph: LinkGraph) -> bytes:
 
 def write_tsv(graph: LinkGraph) -> bytes:
     return _write(graph, "\t")
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    r"""Any rows as CSV for a spreadsheet. Text never runs as a formula, and numbers stay numbers.
+
+    >>> csv_bytes([("=1+1", -2, None)])
+    b"'=1+1,-2,\r\n"
+    """
+    text = "".join(",".join(map(_value_cell, row)) + "\r\n" for row in rows)
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def _value_cell(value: object) -> str:
+    if isinstance(value, int | float):
+        return str(value)
+    return "" if value is None else _quoted(guard(str(value)))
 
 
 def _write(graph: LinkGraph, separator: str) -> bytes:
@@ -64,4 +80,8 @@ def _cell(name: str) -> str:
     cell = guard(name)
     if "\0" in name or len(cell) > csv.field_size_limit():
         raise InputError(f"The page name {excerpt(name)} can't be written in a table. Save it as JSON.")
+    return _quoted(cell)
+
+
+def _quoted(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell

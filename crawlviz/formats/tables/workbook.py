@@ -1,0 +1,112 @@
+"""Reading an Excel workbook: check that it is safe to open, pick a sheet, then hand the rows on."""
+
+import io
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import IO, Any
+from xml.parsers import expat
+
+from crawlviz.errors import InputError
+from crawlviz.formats import limits
+from crawlviz.formats.document import Document
+from crawlviz.formats.encoding import UTF_8
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt
+from crawlviz.formats.tables.cells import is_url
+from crawlviz.formats.tables.headers import names_both_ends
+from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, sample_rows
+from crawlviz.formats.tables.links import read_rows
+from crawlviz.formats.tables.rows import Row
+
+EXCEL_ROWS = 1 << 20
+CHUNK_BYTES = 1 << 16
+
+
+def is_workbook(document: Document) -> bool:
+    # A ZIP archive keeps the names of its parts unpacked.
+    return document.data.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in document.data
+
+
+def read(document: Document, options: ReadOptions) -> Reading:
+    import openpyxl  # Slow to import, and most files don't need it.
+
+    try:
+        _check_archive(document.data)
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # They are about styles and other things we don't read.
+            book = openpyxl.load_workbook(io.BytesIO(document.data), read_only=True, data_only=True)
+            with closing(book):
+                return _read_best_sheet(book.worksheets, options)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for damage: any kind may come.
+        raise InputError("The workbook is damaged. Save it again, or save the links as CSV.") from error
+
+
+def _check_archive(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        # zipfile stops at a part's declared size, so understating it gains nothing.
+        limits.check_unpacked_size(sum(part.file_size for part in parts))
+        for part in parts:
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError("The workbook is packed in a way that Excel doesn't use. Save it again.")
+            with archive.open(part) as file:
+                _refuse_entities(file)
+
+
+def _refuse_entities(file: IO[bytes]) -> None:
+    """Entities can only be declared before the first element, so that is as far as this reads."""
+
+    def refuse(*_: object) -> None:
+        raise InputError("The workbook declares XML entities, which can expand without limit.")
+
+    elements: list[str] = []
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler = refuse
+    parser.StartElementHandler = lambda name, _: elements.append(name)
+    with suppress(expat.ExpatError):  # Pictures and other parts that aren't XML.
+        while not elements and (chunk := file.read(CHUNK_BYTES)):
+            parser.Parse(chunk)
+
+
+def _read_best_sheet(sheets: list[Any], options: ReadOptions) -> Reading:
+    samples = {sheet: [cells for _, cells in sample_rows(_rows(sheet, Counter()))] for sheet in sheets}
+    filled = [sheet for sheet in sheets if samples[sheet]]
+    if not filled:
+        raise InputError("The workbook is empty.")
+    with_header = (sheet for sheet in filled if any(map(names_both_ends, samples[sheet][:MAX_TITLE_ROWS])))
+    sheet = next(with_header, filled[0])
+    # A sheet doesn't store empty cells. Among URLs a short row may be a footer; among names it is a page.
+    holds_urls = any(is_url(cell) for cells in samples[sheet] for cell in cells)
+    width = 0 if holds_urls else max(map(len, samples[sheet]))
+    left_out: Counter[str] = Counter()
+    rows = ((number, cells + [""] * (width - len(cells))) for number, cells in _rows(sheet, left_out))
+    reading = read_rows(rows, options, "Excel workbook", UTF_8, left_out)
+    if len(filled) == 1:
+        return reading
+    return replace(reading, notes=(*reading.notes, f"Read only the sheet {excerpt(sheet.title)}."))
+
+
+def _rows(sheet: Any, left_out: Counter[str]) -> Iterator[Row]:
+    sheet.reset_dimensions()  # Some tools declare a wrong size, and rows past it would be lost.
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > EXCEL_ROWS:
+            raise InputError(f"The sheet has more than Excel's limit of {EXCEL_ROWS:,} rows.")
+        cells = list(map(_as_shown, values))
+        if cells and cells[0].startswith("#") and not any(cells[1:]):
+            left_out["comment"] += 1
+        else:
+            yield number, cells
+
+
+def _as_shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)

@@ -1,0 +1,58 @@
+"""Adjacency lists with a colon: `home: about blog`, `home: about us, blog`, or `- about` on the lines below."""
+
+import re
+
+from crawlviz.errors import InputError
+from crawlviz.formats import limits
+from crawlviz.formats.document import Document
+from crawlviz.formats.finishing import finish
+from crawlviz.formats.reading import Reading, ReadOptions
+from crawlviz.formats.text.lines import QUOTED, content_lines, first_lines, unquoted, words
+from crawlviz.formats.text.name_lists import split_names, without_brackets
+from crawlviz.graph.model import GraphBuilder
+
+# A colon inside a name, as in "https://" or "Help:Links", has no space after it and no other colon's job.
+_ENTRY = re.compile(rf"({QUOTED}|\w+://\S+?|[^,;|\t]+?)(?::(?:\s|$)|：)(.*)|(\w+):([^:/]*)")
+_LIST_COMMA = re.compile(r"，|,\s|^[^/]*,|,(/|\w+://)")
+
+
+def has_colons(document: Document) -> bool:
+    lines = first_lines(document)
+    entries = [line for line in lines if _ENTRY.fullmatch(line)]
+    others = [
+        line for line in lines if line not in entries and re.search(r"[\s,;|]", line.removeprefix("- "))
+    ]
+    # "Help:Links Home" is a link between two names, unless every line is of that form.
+    is_spaced = any(re.search(r":(\s|$)|：", line) for line in entries)
+    return len(entries) > 2 * len(others) if is_spaced else len(entries) == len(lines) > 1
+
+
+def read(document: Document, options: ReadOptions) -> Reading:
+    limits.check_table_lines(document.data)
+    entries = (_entry(line) for _, line in content_lines(document))
+    # One rule for the whole file: where commas separate names, a name may hold spaces.
+    uses_commas = any(_LIST_COMMA.search(re.sub(QUOTED, "", entry[1])) for entry in entries if entry)
+    builder = GraphBuilder()
+    source = None
+    link_count = 0
+    for number, line in content_lines(document):
+        if source and line.startswith("- "):
+            targets = split_names(line[2:], number)
+        elif entry := _entry(line):
+            source, listed = builder.add_page(unquoted(entry[0])), entry[1]
+            is_list = uses_commas or listed.startswith("[")
+            targets = split_names(listed, number) if is_list else words(without_brackets(listed))
+        elif len(words(line)) == 1 and not _LIST_COMMA.search(line):
+            source, targets = builder.add_page(unquoted(line)), []
+        else:
+            raise InputError(f"Line {number} has no colon. Write it as page: link, link.")
+        link_count += len(targets)
+        limits.check_link_count(link_count)
+        builder.pages[source] += map(builder.add_page, targets)
+    note = f"Names after the colon are separated by {'commas' if uses_commas else 'spaces'}."
+    return finish(builder.pages, "an adjacency list", document, options, [note])
+
+
+def _entry(line: str) -> tuple[str, str] | None:
+    found = _ENTRY.fullmatch(line)
+    return ((found[1] or found[3]).strip(), (found[2] or found[4] or "").strip()) if found else None

@@ -1,0 +1,41 @@
+"""What the text formats share: lines without comments, and names in quotes."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from crawlviz.formats.document import Document
+from crawlviz.formats.tables.layout import SAMPLE_ROWS
+
+QUOTED = r'"(?:[^"\\]|\\.)*+"'
+TABLE_SEPARATOR = re.compile(r"[,;|\t]")
+
+# "%20" and "//example.com" are names, so those two marks need a space after them.
+_COMMENT = re.compile(r"#|%[%\s]|%$|//\s|```\w*$")
+_WORD = re.compile(rf"{QUOTED}(?!\S)|\S+")
+
+
+def content_lines(document: Document) -> Iterator[tuple[int, str]]:
+    """The number and trimmed text of each line that is neither blank nor a comment."""
+    for number, line in enumerate(map(str.strip, document.lines()), 1):
+        if line and not (line[0] in "#%/`" and _COMMENT.match(line)):
+            yield number, line
+
+
+def first_lines(document: Document) -> list[str]:
+    return [line for _, line in islice(content_lines(document), SAMPLE_ROWS)]
+
+
+def words(line: str) -> list[str]:
+    """Split at white space, except inside quotation marks."""
+    return list(map(unquoted, _WORD.findall(line))) if '"' in line else line.split()
+
+
+def unquoted(name: str) -> str:
+    if not re.fullmatch(QUOTED, name):
+        return name
+    try:
+        return str(json.loads(name, strict=False))
+    except ValueError:  # Typed by hand, with a backslash that means itself.
+        return name[1:-1]

@@ -1,0 +1,152 @@
+"""Names separated by spaces: an edge list (`a b 0.5`) or an adjacency list (`a b c d`).
+
+An edge list is a table, so the table reader finds its header and lets the user choose its columns.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from crawlviz.errors import InputError
+from crawlviz.formats import limits
+from crawlviz.formats.document import Document
+from crawlviz.formats.finishing import finish, turned_round
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt
+from crawlviz.formats.tables.cells import is_number, is_url
+from crawlviz.formats.tables.headers import names_both_ends
+from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, SAMPLE_ROWS
+from crawlviz.formats.tables.links import read_rows
+from crawlviz.formats.tables.rows import Row
+from crawlviz.formats.text.lines import QUOTED, TABLE_SEPARATOR, content_lines, first_lines, words
+from crawlviz.graph.model import GraphBuilder, LinkGraph
+
+_ATTRIBUTES = re.compile(r"\s\{(['\"].*)?\}$")  # networkx writes: a b {'weight': 2}
+# The first comment of a SNAP, KONECT or Matrix Market file.
+_UNDIRECTED = re.compile(r"#\s*Undirected graph|% sym\b|%%MatrixMarket.* symmetric")
+
+
+def is_spaced(document: Document) -> bool:
+    lines = [re.sub(QUOTED, "name", _ATTRIBUTES.sub("", line)) for line in first_lines(document)]
+    if lines and _UNDIRECTED.match(document.head) and all(re.fullmatch(r"[\d\s.]+", line) for line in lines):
+        return True
+    if any(names_both_ends(TABLE_SEPARATOR.split(line)[:100]) for line in lines[:MAX_TITLE_ROWS]):
+        return False
+    table_lines = sum(map(_is_table_line, lines))
+    spaced_lines = sum(" " in line and not _is_table_line(line) for line in lines)
+    mixes_tabs = spaced_lines and all(re.fullmatch(r"\d+\s+\d+", line) for line in lines)
+    return bool(mixes_tabs) or spaced_lines > table_lines
+
+
+def _is_table_line(line: str) -> bool:
+    """Whether the line has a separator, other than a comma or the like within a URL."""
+    names = line.split()
+    if len(names) > 1 and all(map(is_url, names[:2])):
+        return bool(re.search(r"\t|[,;|](\s|/|\w+://)", line))
+    return bool(TABLE_SEPARATOR.search(line))
+
+
+def read(document: Document, options: ReadOptions) -> Reading:
+    limits.check_table_lines(document.data)
+    left_out: Counter[str] = Counter()
+    rows = _rows(document)
+    if skipped := int(_starts_with_counts(document)):
+        next(rows)
+        left_out["the counts at the top"] = 1
+    sample = [cells for _, cells in islice(_rows(document), skipped, SAMPLE_ROWS)]
+    _refuse_matrix(sample)
+    has_header = any(names_both_ends(cells[:100]) for cells in sample[:MAX_TITLE_ROWS] if len(cells) > 1)
+    if not (has_header or options.source_column or options.target_column):
+        if _has_weights(sample) or document.head.startswith("%%MatrixMarket"):
+            options = replace(options, source_column="1", target_column="2")
+        elif _is_adjacency_list(sample):
+            return _read_adjacency_list(rows, document, options)
+    reading = read_rows(rows, options, "an edge list", document.encoding, left_out)
+    return _both_ways(reading) if _UNDIRECTED.match(document.head) else reading
+
+
+def _rows(document: Document) -> Iterator[Row]:
+    for number, line in content_lines(document):
+        if line[-1] == "}":
+            cells = words(_ATTRIBUTES.sub("", line))
+            if len(cells) < 2:
+                raise InputError(f"Line {number} needs a source and a target before its attributes.")
+            yield number, cells
+        else:
+            yield number, words(line) if '"' in line else line.split()
+
+
+def _starts_with_counts(document: Document) -> bool:
+    """Whether the first line says how many pages and links follow."""
+    rows = _rows(document)
+    _, first = next(rows)
+    if document.head.startswith("%%MatrixMarket"):
+        return True
+    if len(first) != 2 or not all(cell.isdecimal() and len(cell) < 10 for cell in first):
+        return False
+    page_count, link_count = map(int, first)
+    # With fewer links than four, a first link could match by chance.
+    if link_count < 4 or not link_count <= document.data.count(b"\n") < 2 * link_count + 50:
+        return False
+    pages: set[str] = set()
+    for _, cells in rows:
+        pages.update(cells[:2])
+        link_count -= 1
+    return link_count == 0 and len(pages) <= page_count
+
+
+def _refuse_matrix(rows: list[list[str]]) -> None:
+    if len(rows) > 2 and all(len(cells) == len(rows) and {*cells} <= {"0", "1"} for cells in rows):
+        raise InputError("This is an adjacency matrix. Write one link on each line instead, as in a -> b.")
+
+
+def _has_weights(rows: list[list[str]]) -> bool:
+    """Whether what follows the first two names on a line is numbers that can't be pages."""
+    extras = [cell for cells in rows for cell in cells[2:]]
+    if not extras or not all(map(is_number, extras)) or max(map(len, rows)) > 5:
+        return False
+    names = [cell for cells in rows for cell in cells[:2]]
+    return not any(map(is_number, names)) or not all(map(str.isdecimal, extras)) or _repeats_a_source(rows)
+
+
+def _repeats_a_source(rows: list[list[str]]) -> bool:
+    return len({cells[0] for cells in rows}) < len(rows)
+
+
+def _is_adjacency_list(rows: list[list[str]]) -> bool:
+    widths = set(map(len, rows))
+    if max(widths, default=0) <= 2:
+        return False  # Both readings agree.
+    names = {cell for cells in rows for cell in cells[:2]}
+    extras = [cell for cells in rows for cell in cells[2:]]
+    if len(widths) > 1 and not _repeats_a_source(rows):
+        # Words after two URLs are anchor text, and words above them a title.
+        return all(map(is_url, extras)) or not all(is_url(cell) for cells in rows[1:] for cell in cells[:2])
+    return not any(map(is_number, extras)) and 2 * sum(cell in names for cell in extras) >= len(extras)
+
+
+def _read_adjacency_list(rows: Iterator[Row], document: Document, options: ReadOptions) -> Reading:
+    builder = GraphBuilder()
+    link_count = 0
+    for number, (source, *targets) in rows:
+        for name in (source, *targets):
+            if name.endswith((",", ";", ".", ":", "=", "{", ">")) and not is_url(name):
+                raise InputError(
+                    f"Line {number} doesn't read as links, because of {excerpt(name)}. Write it as a -> b, c."
+                )
+        link_count += len(targets)
+        limits.check_link_count(link_count)
+        links = builder.pages[builder.add_page(source)]
+        links += map(builder.add_page, targets)
+    note = "Each line is a page and then its links, separated by spaces."
+    return finish(builder.pages, "an adjacency list", document, options, [note])
+
+
+def _both_ways(reading: Reading) -> Reading:
+    pages = reading.graph.pages
+    back = turned_round(pages)
+    graph = LinkGraph({page: [*pages[page], *(end for end in back[page] if end != page)] for page in pages})
+    limits.check_link_count(graph.link_count)
+    note = "The first comment says undirected, so each edge is two links."
+    return replace(reading, graph=graph, notes=(*reading.notes, note))
