@@ -1,0 +1,171 @@
+"""Reading Graphviz's DOT. Parsed here because pydot regroups edges, and pygraphviz needs a C library.
+
+Chains, groups, subgraphs and `strict` mean what they do in Graphviz. Ports are ignored, and so is every
+attribute but a node's own `label`. A file holds one graph, nested at most `limits.MAX_DEPTH` deep.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from crawlviz.formats import limits
+from crawlviz.formats.document import Document
+from crawlviz.formats.networks.dot_text import GAP, QUOTED, TOKEN, label_text, read_id
+from crawlviz.formats.networks.network import Malformed, Network, check_edge_marks
+from crawlviz.formats.networks.scanner import END, Scanner
+from crawlviz.formats.reading import Reading, ReadOptions
+
+_OPENING = re.compile(
+    rf"""{GAP} (?:strict\b {GAP})? (?:di)?graph\b {GAP}
+    (?: (?:[\w.-]++ | "{QUOTED}" | <[^{{]*>) {GAP} )? \{{
+    (?! ' | \}}\s*+\w )   # not an edge list from networkx, such as: graph tree {{'weight': 1}}
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def recognises(document: Document) -> bool:
+    return bool(_OPENING.match(document.head))
+
+
+def read(document: Document, options: ReadOptions) -> Reading:
+    scanner = Scanner(TOKEN, document.text())
+    network = Network(options.swap)
+    try:
+        _Parser(scanner, network).graph()
+    except Malformed as cause:
+        raise cause.at("DOT", scanner.line) from None
+    return network.reading("DOT", document.encoding)
+
+
+@dataclass
+class _Subgraph:
+    """A named subgraph may be opened again, and keeps the nodes that it had."""
+
+    nodes: dict[str, None] = field(default_factory=dict)
+    named: dict[str, "_Subgraph"] = field(default_factory=dict)
+
+
+class _Parser:
+    """One method for each rule of the grammar."""
+
+    def __init__(self, scanner: Scanner, network: Network) -> None:
+        self._scanner = scanner
+        self._network = network
+        self._directed = True
+        self._root = _Subgraph()
+        self._open: list[_Subgraph] = []
+
+    def graph(self) -> None:
+        scanner = self._scanner
+        strict = self._keyword("strict")
+        self._directed = self._keyword("digraph")
+        if not self._directed and not self._keyword("graph"):
+            raise scanner.unexpected("'graph' or 'digraph'")
+        check_edge_marks(scanner.text.count("->" if self._directed else " -- "))
+        if not scanner.accept("{"):
+            read_id(scanner)
+            scanner.expect("{")
+        self._statements()
+        scanner.accept(";")
+        if scanner.kind == "keyword":
+            raise Malformed("a second graph begins. Keep one graph in a file")
+        if scanner.kind != END:
+            raise scanner.unexpected("nothing after the graph's last '}'")
+        if strict:
+            self._network.drop_repeats()
+            self._network.note("The graph is strict, so a repeated edge counts once.")
+
+    def _statements(self) -> None:
+        while not self._scanner.accept("}"):
+            if self._scanner.kind == END:
+                raise self._scanner.unexpected("'}'")
+            if not self._scanner.accept(";"):
+                self._statement()
+
+    def _statement(self) -> None:
+        scanner = self._scanner
+        if scanner.kind == "keyword" and scanner.value.lower() in ("graph", "node", "edge"):
+            scanner.advance()
+            if scanner.value != "[":
+                raise scanner.unexpected("'['")
+            self._attributes()
+        elif self._at_subgraph():
+            self._edges(self._subgraph())
+            self._attributes()
+        else:
+            name = read_id(scanner)
+            if scanner.accept("="):
+                read_id(scanner)
+                return
+            nodes = self._nodes(name)
+            had_edges = self._edges(nodes)
+            label = self._attributes().get("label")
+            if label is not None and not had_edges:
+                self._network.labels.update((node, label_text(label, node)) for node in nodes)
+
+    def _edges(self, sources: Collection[str]) -> bool:
+        """The rest of a chain such as `a -> {b c} -> d`, if there is one."""
+        scanner = self._scanner
+        arrow, wrong_arrow = ("->", "--") if self._directed else ("--", "->")
+        found = False
+        while scanner.accept(arrow):
+            targets = self._subgraph() if self._at_subgraph() else self._nodes(read_id(scanner))
+            self._network.add_edges(sources, targets, self._directed)
+            sources, found = targets, True
+        if scanner.kind == "mark" and scanner.value == wrong_arrow:
+            kind = "digraph" if self._directed else "graph"
+            raise Malformed(f"the edges of a {kind} are written {arrow}, not {wrong_arrow}")
+        return found
+
+    def _nodes(self, first: str) -> list[str]:
+        nodes = [self._node(first)]
+        while self._scanner.accept(","):
+            nodes.append(self._node(read_id(self._scanner)))
+        return nodes
+
+    def _node(self, name: str) -> str:
+        scanner = self._scanner
+        while scanner.kind == "mark" and scanner.value == ":":  # A port: where an edge touches the node.
+            if scanner.text.startswith("//", scanner.stop):  # The rest would pass for a comment.
+                raise Malformed("a URL must be in quotes")
+            scanner.advance()
+            read_id(scanner)
+        self._network.add_node(name)
+        for subgraph in self._open:
+            subgraph.nodes[name] = None
+        return name
+
+    def _at_subgraph(self) -> bool:
+        return (self._scanner.kind, self._scanner.value.lower()) in (("mark", "{"), ("keyword", "subgraph"))
+
+    def _subgraph(self) -> Collection[str]:
+        subgraph = _Subgraph()
+        if self._keyword("subgraph") and self._scanner.value != "{":
+            parent = self._open[-1] if self._open else self._root
+            subgraph = parent.named.setdefault(read_id(self._scanner), subgraph)
+        if len(self._open) >= limits.MAX_DEPTH:
+            raise limits.too_deep()
+        self._scanner.expect("{")
+        self._open.append(subgraph)
+        self._statements()
+        return self._open.pop().nodes
+
+    def _attributes(self) -> dict[str, str]:
+        scanner = self._scanner
+        attributes = {}
+        while scanner.accept("["):
+            while not scanner.accept("]"):
+                key = read_id(scanner)
+                attributes[key] = read_id(scanner) if scanner.accept("=") else "true"
+                if not scanner.accept(","):
+                    scanner.accept(";")
+        if attributes.get("dir", "forward") != "forward" and self._directed:
+            self._network.note("Ignored 'dir', which only draws arrowheads: links follow each '->'.")
+        return attributes
+
+    def _keyword(self, word: str) -> bool:
+        if self._scanner.kind != "keyword" or self._scanner.value.lower() != word:
+            return False
+        self._scanner.advance()
+        return True

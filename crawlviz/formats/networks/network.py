@@ -1,0 +1,95 @@
+"""What every network format comes down to: nodes with ids and labels, and edges between ids."""
+
+from collections.abc import Collection
+
+from crawlviz.errors import InputError
+from crawlviz.formats import limits
+from crawlviz.formats.encoding import Encoding
+from crawlviz.formats.naming import name_nodes
+from crawlviz.formats.reading import Reading, excerpt
+from crawlviz.graph.model import LinkGraph, page_name
+from crawlviz.units import plural
+
+
+class Malformed(InputError):
+    """A cause without a place. The parser that knows the line adds it with `at`."""
+
+    def at(self, format_name: str, line: int) -> InputError:
+        return InputError(f"The {format_name} can't be read at line {line}: {self}.")
+
+
+class Network:
+    """Collects a file's nodes and edges. Pages are named last, since a name depends on all the labels."""
+
+    def __init__(self, swap: bool) -> None:
+        self.labels: dict[str, str | None] = {}
+        self._swap = swap
+        self._links: dict[str, list[str]] = {}
+        self._ids: dict[str, str] = {}  # So that all the links to a node share one string.
+        self._link_count = 0
+        self._notes: dict[str, None] = {}
+
+    def note(self, text: str) -> None:
+        """Tell the user, once."""
+        self._notes[text] = None
+
+    def add_node(self, node: str, label: str | None = None) -> None:
+        known = self.labels.get(node)
+        if known and label and known != label:
+            raise Malformed(f"the id {excerpt(node)} is given to both {excerpt(known)} and {excerpt(label)}")
+        self.labels[self._id(node)] = label or known
+
+    def add_edge(self, source: str, target: str, directed: bool) -> None:
+        self._count(1, directed)
+        source, target = self._id(source), self._id(target)
+        if self._swap or not directed:
+            self._links[target].append(source)
+        if not self._swap or not directed:
+            self._links[source].append(target)
+
+    def add_edges(self, sources: Collection[str], targets: Collection[str], directed: bool) -> None:
+        """An edge from each source to each target, counted before any is made. All are known nodes."""
+        if not sources or not targets:
+            return
+        self._count(len(sources) * len(targets), directed)
+        if not self._swap or not directed:
+            for source in sources:
+                self._links[source].extend(targets)
+        if self._swap or not directed:
+            for target in targets:
+                self._links[target].extend(sources)
+
+    def drop_repeats(self) -> None:
+        self._links = {node: list(dict.fromkeys(links)) for node, links in self._links.items()}
+
+    def reading(self, format_name: str, encoding: Encoding) -> Reading:
+        undeclared = [node for node in self._ids if node not in self.labels]
+        if undeclared:
+            self.note(
+                f"Added {plural(len(undeclared), 'page')} that only an edge names, "
+                f"such as {excerpt(undeclared[0])}."
+            )
+        if self._swap:
+            self.note("Every link was turned round.")
+        names = name_nodes(self.labels | dict.fromkeys(undeclared))
+        pages = {page_name(name): [names[end] for end in self._links[node]] for node, name in names.items()}
+        return Reading(LinkGraph(pages), format_name, encoding.name, encoding.guessed, notes=(*self._notes,))
+
+    def _id(self, node: str) -> str:
+        if node not in self._ids:
+            self._ids[node] = node
+            self._links[node] = []
+        return self._ids[node]
+
+    def _count(self, edges: int, directed: bool) -> None:
+        self._link_count += edges if directed else 2 * edges
+        if self._link_count > limits.MAX_LINKS:
+            raise limits.too_many_links()
+        if not directed:
+            self.note("Each undirected edge became two links.")
+
+
+def check_edge_marks(count: int) -> None:
+    """Counting the marks that begin edges takes a moment, where parsing that many would take long."""
+    if count > limits.MAX_LINKS:
+        raise limits.too_many_links()

@@ -1,0 +1,162 @@
+"""Reading Pajek. Parsed here because networkx merges equal labels and misreads mixed arcs and edges.
+
+Arcs, edges, lists of either, and matrices are read, in one or two modes. Weights are ignored: a matrix
+cell other than zero is one link. A file holds one network, and its partitions and vectors are skipped.
+"""
+
+import re
+from collections.abc import Callable
+
+from crawlviz.formats import limits
+from crawlviz.formats.document import Document
+from crawlviz.formats.networks.network import Malformed, Network
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt
+
+# One short line can declare any number of vertices, and each would take memory.
+MAX_UNMENTIONED_VERTICES = 100_000
+SKIPPED_SECTIONS = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
+
+_OPENING = re.compile(
+    r"(?:\s|(?:[%#]|\*network\b)[^\r\n]*+)*+\*vertices[ \t]++[0-9]", re.IGNORECASE | re.ASCII
+)
+# A backslash escapes nothing, and a label runs to the first quote that a space follows.
+_VERTEX = re.compile(r'(\S+)\s*(?:"(.*?)"(?!\S)|(\S*))')
+
+
+def recognises(document: Document) -> bool:
+    return bool(_OPENING.match(document.head))
+
+
+def read(document: Document, options: ReadOptions) -> Reading:
+    limits.check_table_lines(document.data)
+    parser = _Parser(Network(options.swap), len(document.data))
+    number = 0
+    try:
+        for number, line in enumerate(document.lines(), 1):  # noqa: B007
+            parser.read_line(line.strip())
+        parser.end_section()
+    except Malformed as cause:
+        raise cause.at("Pajek file", number) from None
+    return parser.network.reading("Pajek", document.encoding)
+
+
+class _Parser:
+    def __init__(self, network: Network, size_in_bytes: int) -> None:
+        self.network = network
+        self._max_vertices = min(limits.MAX_LINKS, MAX_UNMENTIONED_VERTICES + size_in_bytes // 2)
+        self._section = ""
+        self._read_row: Callable[[str], None] = self._skip
+        self._listed: dict[int, str] = {}
+        self._vertices: range | None = None
+        self._first_mode = 0  # How many vertices are of the first kind, in a two-mode network.
+        self._cells_read = 0
+
+    def read_line(self, line: str) -> None:
+        if len(line) > limits.MAX_LINE_CHARACTERS:
+            raise Malformed(f"the line is longer than the limit of {limits.MAX_LINE_CHARACTERS:,} characters")
+        if line.startswith("*"):
+            self._start_section(*line.lower().split())
+        elif line and line[0] not in "%#":
+            self._read_row(line)
+
+    def end_section(self) -> None:
+        if self._section == "*vertices":
+            if 0 in self._listed:  # Some programs count from 0.
+                self._vertices = range(len(self._numbers))
+                self._vertex(str(max(self._listed)))
+            for vertex in self._numbers:
+                self.network.add_node(str(vertex), self._listed.get(vertex))
+        elif self._section == "*matrix":
+            rows, columns = self._matrix_sides()
+            if self._cells_read < len(rows) * len(columns):
+                raise Malformed(f"the matrix has fewer than its {len(rows)} × {len(columns)} cells")
+
+    @property
+    def _numbers(self) -> range:
+        return self._vertices or range(0)
+
+    def _start_section(self, name: str, *arguments: str) -> None:
+        if name == "*vertices" and self._section in SKIPPED_SECTIONS:
+            return  # A partition states its own size this way.
+        self.end_section()
+        self._section, self._cells_read = name, 0
+        if name in ("*network", "*vertices") and self._vertices is not None:
+            raise Malformed("a second network begins. Keep one network in a file")
+        if name == "*vertices":
+            self._declare_vertices(arguments)
+            self._read_row = self._read_vertex
+        elif name in ("*arcs", "*edges", "*arcslist", "*edgeslist"):
+            self._read_row = self._read_edges
+        elif name == "*matrix":
+            self._read_row = self._read_cells
+        elif name == "*network" or name in SKIPPED_SECTIONS:
+            self._read_row = self._skip
+        else:
+            raise Malformed(f"the section {excerpt(name)} is unknown")
+
+    def _declare_vertices(self, arguments: tuple[str, ...]) -> None:
+        count = _whole_number(arguments[0] if arguments else "")
+        if count > self._max_vertices:
+            raise Malformed(
+                f"{count:,} vertices are past the limit of {self._max_vertices:,} for this file size"
+            )
+        self._vertices = range(1, count + 1)
+        if len(arguments) > 1 and arguments[1].isdecimal():
+            self._first_mode = _whole_number(arguments[1])
+
+    def _read_vertex(self, line: str) -> None:
+        parts = _VERTEX.match(line)
+        assert parts
+        vertex, quoted, plain = _whole_number(parts[1]), parts[2], parts[3]
+        if vertex:
+            self._vertex(parts[1])
+        if vertex in self._listed:
+            raise Malformed(f"vertex {vertex} is listed twice")
+        if quoted is None and plain.startswith('"'):
+            raise Malformed("a quote is never closed")
+        self._listed[vertex] = plain if quoted is None else quoted
+
+    def _read_edges(self, line: str) -> None:
+        words = line.split()
+        if words[0].endswith(":"):  # The number of a relation, as in "2: 1 3".
+            del words[0]
+        is_list = self._section.endswith("list")
+        if len(words) < (1 if is_list else 2):
+            raise Malformed(f"expected two vertex numbers, not {excerpt(line)}")
+        source = self._vertex(words[0])
+        for target in words[1:] if is_list else words[1:2]:
+            self.network.add_edge(source, self._vertex(target), self._section.startswith("*arcs"))
+
+    def _read_cells(self, line: str) -> None:
+        """Cells are counted rather than lines, because a long row may be wrapped."""
+        rows, columns = self._matrix_sides()
+        for cell in line.split():
+            if self._cells_read == len(rows) * len(columns):
+                raise Malformed(f"the matrix has more than its {len(rows)} × {len(columns)} cells")
+            row, column = divmod(self._cells_read, len(columns))
+            self._cells_read += 1
+            try:
+                weight = float(cell)
+            except ValueError:
+                raise Malformed(f"expected a number in the matrix, not {excerpt(cell)}") from None
+            if weight:
+                self.network.add_edge(str(rows[row]), str(columns[column]), directed=True)
+
+    def _matrix_sides(self) -> tuple[range, range]:
+        numbers, split = self._numbers, self._first_mode
+        return (numbers[:split], numbers[split:]) if split else (numbers, numbers)
+
+    def _vertex(self, typed: str) -> str:
+        vertex = _whole_number(typed)
+        if vertex not in self._numbers:
+            raise Malformed(f"there is no vertex {vertex} among the {len(self._numbers):,} declared")
+        return str(vertex)
+
+    def _skip(self, line: str) -> None:
+        """For sections that hold no links."""
+
+
+def _whole_number(typed: str) -> int:
+    if not typed.isdecimal() or len(typed) > 18:
+        raise Malformed(f"expected a whole number, not {excerpt(typed)}")
+    return int(typed)
