@@ -17,7 +17,9 @@ from crawlviz.formats.reading import Reading, ReadOptions
 
 _OPENING = re.compile(
     rf"""{GAP} (?:strict\b {GAP})? (?:di)?graph\b {GAP}
-    (?: (?:[\w.-]++ | "{QUOTED}" | <[^{{]*>) {GAP} )? \{{
+    (?: (?:[\w.-]++ | "{QUOTED}" | <[^{{]*>) {GAP}
+      | [^{{=:,;|\t\r\n]++   # a name that lacks its quotes: better refused here than read as an edge list
+    )? \{{
     (?! ' | \}}\s*+\w )   # not an edge list from networkx, such as: graph tree {{'weight': 1}}
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -62,7 +64,7 @@ class _Parser:
         self._directed = self._keyword("digraph")
         if not self._directed and not self._keyword("graph"):
             raise scanner.unexpected("'graph' or 'digraph'")
-        check_edge_marks(scanner.text.count("->" if self._directed else " -- "))
+        check_edge_marks(scanner.text.count("->") if self._directed else 2 * scanner.text.count(" -- "))
         if not scanner.accept("{"):
             read_id(scanner)
             scanner.expect("{")

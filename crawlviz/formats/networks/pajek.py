@@ -16,15 +16,13 @@ from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 MAX_UNMENTIONED_VERTICES = 100_000
 SKIPPED_SECTIONS = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
 
-_OPENING = re.compile(
-    r"(?:\s|(?:[%#]|\*network\b)[^\r\n]*+)*+\*vertices[ \t]++[0-9]", re.IGNORECASE | re.ASCII
-)
+_OPENING = re.compile(r"(?:\A|[\r\n])[ \t]*+\*vertices[ \t]++[0-9]", re.IGNORECASE | re.ASCII)
 # A backslash escapes nothing, and a label runs to the first quote that a space follows.
 _VERTEX = re.compile(r'(\S+)\s*(?:"(.*?)"(?!\S)|(\S*))')
 
 
 def recognises(document: Document) -> bool:
-    return bool(_OPENING.match(document.head))
+    return bool(_OPENING.search(document.head))
 
 
 def read(document: Document, options: ReadOptions) -> Reading:
@@ -45,7 +43,7 @@ class _Parser:
         self.network = network
         self._max_vertices = min(limits.MAX_LINKS, MAX_UNMENTIONED_VERTICES + size_in_bytes // 2)
         self._section = ""
-        self._read_row: Callable[[str], None] = self._skip
+        self._read_row: Callable[[str], None] = self._refuse_preamble
         self._listed: dict[int, str] = {}
         self._vertices: range | None = None
         self._first_mode = 0  # How many vertices are of the first kind, in a two-mode network.
@@ -64,6 +62,8 @@ class _Parser:
             if 0 in self._listed:  # Some programs count from 0.
                 self._vertices = range(len(self._numbers))
                 self._vertex(str(max(self._listed)))
+            if 0 < len(self._listed) < len(self._numbers):
+                self.network.note("Some declared vertices are not listed, and are named by their numbers.")
             for vertex in self._numbers:
                 self.network.add_node(str(vertex), self._listed.get(vertex))
         elif self._section == "*matrix":
@@ -151,6 +151,9 @@ class _Parser:
         if vertex not in self._numbers:
             raise Malformed(f"there is no vertex {vertex} among the {len(self._numbers):,} declared")
         return str(vertex)
+
+    def _refuse_preamble(self, line: str) -> None:
+        raise Malformed(f"expected *Vertices or a comment that begins with %, not {excerpt(line)}")
 
     def _skip(self, line: str) -> None:
         """For sections that hold no links."""
