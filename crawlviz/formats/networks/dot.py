@@ -2,6 +2,7 @@
 
 Chains, groups, subgraphs and `strict` mean what they do in Graphviz. Ports are ignored, and so is every
 attribute but a node's own `label`. A file holds one graph, nested at most `limits.MAX_DEPTH` deep.
+Unlike in Graphviz, a subgraph that is opened twice in one chain is linked as it stands each time.
 """
 
 import re
@@ -24,10 +25,12 @@ _OPENING = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# After stray text. Such a file is refused, where the reader of "a -> b" lines might misread it.
+_LATE_OPENING = re.compile(r'[\r\n](?:strict +)?digraph\b *+(?:\w++|"[^"\r\n]*+")? *+\{\s')
 
 
 def recognises(document: Document) -> bool:
-    return bool(_OPENING.match(document.head))
+    return bool(_OPENING.match(document.head) or _LATE_OPENING.search(document.head))
 
 
 def read(document: Document, options: ReadOptions) -> Reading:

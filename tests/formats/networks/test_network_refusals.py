@@ -31,6 +31,7 @@ REFUSALS = {
     "line 1: a URL must be in quotes": "digraph { a -> http://b\nc }",
     "expected '{', not 'site'": "digraph my site {\na -> b\n}",
     "line 1: expected .Vertices": "My site\n*Vertices 2\n*Arcs\n1 2",
+    "line 1: expected 'graph' or 'digraph'": "My site\ndigraph {\na -> b\n}",
     "a name with a dot": "digraph { page.1 -> b }",
     "cut off where '}'": "digraph { a -> b",
     "5,000,000 links": f"digraph {{ {GROUP} -> {GROUP} }}",
