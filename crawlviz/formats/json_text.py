@@ -7,23 +7,32 @@ from collections import Counter
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
-from crawlviz.formats.document import Document
 from crawlviz.formats.reading import excerpt
 
-
-def looks_like_json(document: Document) -> bool:
-    # A bracket is not enough: a table may begin with "[draft]" or "{id}".
-    return bool(re.match(r"""(```\w*|//.*|\s)*+(\{\s*(["'}/]|\w+\s*:|$)|\[\s*(["{\[\]]|$))""", document.head))
+_SPACE = re.compile(r"\s*")
 
 
-def parse_json(text: str) -> object:
+def without_fence(text: str) -> str:
+    """Text copied from Markdown comes between lines of backticks."""
+    fence = re.match(r"\s*```\w*", text)
+    return text[fence.end() :].rstrip().removesuffix("```") if fence else text
+
+
+def parse_json(text: str) -> list[object]:
+    """The values in the text: one for JSON, and one for each line of JSON Lines."""
     # Parsing takes many times the file's size in memory, so what is far too large is refused before it.
     if text.count('",') > 2 * limits.MAX_LINKS:
         raise limits.too_many_links()
-    if fence := re.match(r"\s*```\w*", text):  # Copied from Markdown.
-        text = text[fence.end() :].rstrip().removesuffix("```")
+    text = without_fence(text)
+    # Other tools write NaN in fields that we ignore. Our own file has no such fields.
+    number = _finite if re.search(r'"format"\s*:\s*"crawlviz"', text) else float
+    decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=number, parse_constant=number)
+    values: list[object] = []
+    end = 0
     try:
-        value = json.loads(text, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite)
+        while (start := _after_space(text, end)) < len(text):
+            value, end = decoder.raw_decode(text, start)
+            values.append(value)
     except json.JSONDecodeError as error:
         raise InputError(_explain(error)) from None
     except RecursionError:
@@ -32,8 +41,13 @@ def parse_json(text: str) -> object:
         raise
     except ValueError:
         raise InputError("The JSON holds a number with too many digits.") from None
-    _check_depth(value)
-    return value
+    _check_depth(values)
+    return values
+
+
+def _after_space(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position
 
 
 def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -60,8 +74,7 @@ def _explain(error: json.JSONDecodeError) -> str:
     return f"The JSON is not valid at {place}: {cause[0].lower()}{cause[1:]}."
 
 
-def _check_depth(value: object) -> None:
-    level = [value]
+def _check_depth(level: list[object]) -> None:
     for _ in range(limits.MAX_DEPTH):
         level = [
             child

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.json_text import parse_json
+from crawlviz.formats.finishing import SWAPPED, turned_round
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages, Position, known_pages
 
@@ -20,9 +20,15 @@ KEYS = ("format", "version", "title", "start", "settings", "pages", "positions")
 T = TypeVar("T")
 
 
-def read(document: Document, options: ReadOptions) -> Reading:
-    stored = parse_json(document.text())
-    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+def claims(value: object) -> bool:
+    """Whether the value is this file, or was meant to be. In an adjacency list, "format" is a page."""
+    if not isinstance(value, dict):
+        return False
+    return value.get("format") == FORMAT or (isinstance(value.get("format"), str) and "pages" in value)
+
+
+def read(stored: dict[str, Any], document: Document, options: ReadOptions) -> Reading:
+    if stored["format"] != FORMAT:
         raise InputError(
             "The JSON is not a crawlviz file, which looks like "
             '{"format": "crawlviz", "version": 1, "pages": {"a": ["b"]}}.'
@@ -38,8 +44,8 @@ def read(document: Document, options: ReadOptions) -> Reading:
     )
     notes = [f"Ignored the unknown key {excerpt(key)}." for key in stored if key not in KEYS][:10]
     if options.swap:
-        graph = replace(graph, pages=_turned_round(pages))
-        notes.append("Every link was turned round.")
+        graph = replace(graph, pages=turned_round(pages))
+        notes.append(SWAPPED)
     encoding = document.encoding
     return Reading(graph, "crawlviz JSON", encoding.name, encoding.guessed, notes=tuple(notes))
 
@@ -134,14 +140,6 @@ def _positions(stored: dict[str, object], pages: Pages) -> dict[str, Position]:
 
 def _is_coordinate(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) <= sys.float_info.max
-
-
-def _turned_round(pages: Pages) -> Pages:
-    turned: dict[str, list[str]] = {page: [] for page in pages}
-    for page, links in pages.items():
-        for target in links:
-            turned[target].append(page)
-    return turned
 
 
 def _wrong(where: str, expected: str, found: object) -> InputError:

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crawlviz.errors import InputError
-from crawlviz.formats import json_text, limits, markup, project_json
+from crawlviz.formats import limits, markup
 from crawlviz.formats.document import Document
+from crawlviz.formats.networks import NETWORK_READERS
 from crawlviz.formats.packing import unpacked
 from crawlviz.formats.reading import Reading, ReadOptions
+from crawlviz.formats.structures import parsing
 from crawlviz.formats.tables import delimited, workbook
 from crawlviz.formats.text import arrows, colons, id_table, spaces
 
@@ -23,8 +25,11 @@ class Reader(NamedTuple):
 # Binary formats belong at the top, since asking a binary file for its text refuses it.
 READERS = (
     Reader(workbook.is_workbook, workbook.read),
-    Reader(json_text.looks_like_json, project_json.read),
+    Reader(parsing.is_python, parsing.read_python),
+    Reader(parsing.is_json, parsing.read_json),
+    *map(Reader._make, NETWORK_READERS),
     Reader(markup.is_markup, markup.refuse),
+    Reader(delimited.names_its_separator, delimited.read),
     Reader(arrows.has_arrows, arrows.read),
     Reader(colons.has_colons, colons.read),
     Reader(id_table.has_id_table, id_table.read),

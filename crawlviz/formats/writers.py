@@ -8,6 +8,7 @@ from pathlib import Path
 
 from crawlviz.errors import InputError
 from crawlviz.formats import project_json
+from crawlviz.formats.networks import NETWORK_WRITERS
 from crawlviz.formats.tables import writing
 from crawlviz.graph.model import LinkGraph
 
@@ -15,6 +16,7 @@ WRITERS: Mapping[str, Callable[[LinkGraph], bytes]] = {
     ".json": project_json.write,
     ".csv": writing.write_csv,
     ".tsv": writing.write_tsv,
+    **NETWORK_WRITERS,
 }
 
 

@@ -48,7 +48,7 @@ def test_the_user_can_choose():
         ("é,è\nà,ù\n".encode() + b"\xff,a", None, "Line 3 is not valid UTF-8"),
         (b"a,b", "klingon", "Unknown encoding 'klingon'"),
         (b"a,b", "zip", "Unknown encoding 'zip'"),
-        (gzip.compress(b"a,b", mtime=0), None, "gzip archive"),
+        (gzip.compress(gzip.compress(b"a,b", mtime=0), mtime=0), None, "gzip archive"),
         (b"%PDF-1.7 a,b", "utf-8", "PDF document"),
         (b"\0\0\1,\2\3", None, "binary data"),
     ],

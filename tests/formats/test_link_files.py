@@ -1,12 +1,12 @@
 """Whole files as tools save them, and the same files damaged."""
 
+import gzip
 import json
 from contextlib import suppress
 from pathlib import Path
+from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from crawlviz.errors import InputError
 from crawlviz.formats import read_bytes, read_file
@@ -50,26 +50,40 @@ def test_summary_says_what_was_understood():
         "Links go from column 'Source' to column 'Target'.",
     ]
     lines = read_file(FILES / "sf_modern_bom.csv").summary()
-    assert "Left out 1 row: type 'Image' is not a hyperlink or a redirect." in lines
+    assert lines[3:] == [
+        "Left out 3 rows: not hyperlinks or redirects, but 'Image', 'HTML Canonical', 'JavaScript'."
+    ]
 
 
-@settings(derandomize=True, max_examples=400, deadline=None)
-@given(
-    st.sampled_from([*(FILES / name for name in READABLE), FIXTURES / "stored" / "version-1.json"]),
-    st.lists(
-        st.tuples(
-            st.integers(0, 400),
-            st.integers(0, 30),
-            st.binary(max_size=3) | st.sampled_from([b'"', b",", b"\n", b"\r", b"#", b"[", b"\t", b"null"]),
-        ),
-        max_size=4,
-    ),
-)
-def test_damage_gives_a_graph_or_a_refusal(path, splices):
-    data = path.read_bytes()
-    for start, length, inserted in splices:
-        start %= len(data) + 1
-        data = data[:start] + inserted + data[start + length :]
-    with suppress(InputError):
-        pages = read_bytes(data).graph.pages
-        assert all(target in pages for links in pages.values() for target in links)
+@pytest.mark.parametrize("name", READABLE)
+def test_any_format_may_be_gzipped(name):
+    if not name.endswith(".gz"):
+        assert read_bytes(gzip.compress((FILES / name).read_bytes())) == read_file(FILES / name)
+
+
+SPLINTERS = [
+    *(bytes([byte]) for byte in b"\"',:;#[]{}<>&\\ \t\r\n\0\xff-0"),
+    b"",
+    b"null",
+    b"->",
+    b"[]",
+    b"{}",
+]
+
+
+def damaged(data, random):
+    for _ in range(random.randint(1, 3)):
+        start, elsewhere = random.randint(0, len(data)), random.randint(0, len(data))
+        inserted = random.choice([*random.sample(SPLINTERS, 3), random.randbytes(2), data[elsewhere:][:20]])
+        data = data[:start] + inserted + data[start + random.choice([0, 0, 1, 1, 3, 10, 30, len(data)]) :]
+    return data
+
+
+@pytest.mark.parametrize("name", [*READABLE, "../stored/version-1.json"])
+def test_damage_gives_a_graph_or_a_refusal(name):
+    random = Random(name)
+    data = (FILES / name).read_bytes()
+    for _ in range(60):
+        with suppress(InputError):
+            pages = read_bytes(damaged(data, random)).graph.pages
+            assert all(target in pages for links in pages.values() for target in links)

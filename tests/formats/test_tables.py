@@ -89,7 +89,6 @@ def test_turning_links_round(options):
         ('from,to\n"a\nb",c\nd,e,f', {}, "Line 4 has 3 cells"),
         ('from,to\na,b\n"b,c\nc,d', {}, "Line 3 has a quotation mark"),
         ("/a\n/b", {}, "Line 1 has one column"),
-        ("1 /a\n2 /b,c\n1 2\n2 1", {}, "Line 3 has one column"),
         ("<?xml version='1.0'?>\n<a b='1,2'/>", {}, "markup or code"),
     ],
 )

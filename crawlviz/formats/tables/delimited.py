@@ -21,6 +21,10 @@ FORMAT_NAMES = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with pipes", 
 _EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*[\r\n]', re.IGNORECASE)
 
 
+def names_its_separator(document: Document) -> bool:
+    return bool(_EXCEL_HINT.match(document.head))
+
+
 def read(document: Document, options: ReadOptions) -> Reading:
     limits.check_table_lines(document.data)
     hint = _EXCEL_HINT.match(document.head)

@@ -122,9 +122,9 @@ def _choose_columns(
         sources, targets = _by_content(header, values, sources, targets)
     usual = [*sources, *targets]
     if options.source_column:
-        sources = [_chosen_column(options.source_column, columns)]
+        sources = [chosen_column(options.source_column, columns)]
     if options.target_column:
-        targets = [_chosen_column(options.target_column, columns)]
+        targets = [chosen_column(options.target_column, columns)]
     if len(sources) != 1 or len(targets) != 1:
         raise AmbiguousColumns(_why_ambiguous(header, columns), columns)
     if sources == targets:
@@ -161,7 +161,7 @@ def _by_content(
     return pair[:1], pair[1:]
 
 
-def _chosen_column(choice: str, columns: tuple[str, ...]) -> int:
+def chosen_column(choice: str, columns: tuple[str, ...]) -> int:
     numbers = [str(number) for number in range(1, len(columns) + 1)]
     choice = choice.strip()
     if choice in columns:

@@ -1,0 +1,120 @@
+"""Telling which kind of graph a parsed value is."""
+
+from dataclasses import replace
+from typing import Any
+
+from crawlviz.errors import InputError
+from crawlviz.formats import project_json
+from crawlviz.formats.document import Document
+from crawlviz.formats.finishing import finish
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt
+from crawlviz.formats.structures.adjacency import from_adjacency, from_pairs, is_adjacency
+from crawlviz.formats.structures.node_link import from_node_link, is_node_link
+from crawlviz.formats.structures.records import Records, choose_keys, from_records
+from crawlviz.formats.structures.values import LINK_LIST_KEYS, find_key, flattened, is_list_of, keys_of
+from crawlviz.formats.tables.cells import is_url
+from crawlviz.formats.tables.headers import names_both_ends
+
+WRAPPER_KEYS = ("elements", "graph", "graphs", "network", "adjacency", "adjacencylist", "pages", "data")
+RECORD_LIST_KEYS = ("items", "results", "records", "rows", "nodes", *WRAPPER_KEYS)
+
+
+def read_value(value: Any, syntax: str, document: Document, options: ReadOptions) -> Reading:
+    if project_json.claims(value):
+        return project_json.read(value, document, options)
+    notes: list[str] = []
+    value = _standard_form(_unwrapped(value, notes))
+    if isinstance(value, dict) and is_node_link(value):
+        pages = from_node_link(value, options, notes)
+        no_columns = replace(options, source_column=None, target_column=None)
+        return finish(pages, f"node-link {syntax}", document, no_columns, notes)
+    if isinstance(value, dict) and is_adjacency(value):
+        return finish(from_adjacency(value), f"an adjacency list in {syntax}", document, options, notes)
+    if is_list_of(value, dict):
+        return _read_records(value, syntax, document, options, notes)
+    if is_list_of(value, list):
+        return finish(from_pairs(value), f"pairs in {syntax}", document, options, notes)
+    raise InputError(
+        f"The {syntax} holds no graph in a known shape. Give each page its links, as in "
+        '{"a": ["b"]}, or give "nodes" and "links".'
+    )
+
+
+def _unwrapped(value: Any, notes: list[str]) -> Any:
+    """The graph inside {"graph": ...} and the like."""
+    if is_list_of(value, dict) and len(value) == 1 and "nodes" in value[0]:
+        return _unwrapped(value[0], notes)
+    if not isinstance(value, dict) or is_node_link(value) or {"nodes", "adjacency"} <= value.keys():
+        return value
+    key = find_key((key for key in value if isinstance(value[key], dict) and value[key]), WRAPPER_KEYS)
+    if (
+        key
+        and is_adjacency(value)
+        and not any(isinstance(inner, list | dict) for inner in value[key].values())
+    ):
+        return value  # A page called "data", with weighted links.
+    key = key or find_key((key for key in value if is_list_of(value[key], dict)), RECORD_LIST_KEYS)
+    if key is None or (len(value) > 1 and is_adjacency(value) and _is_linked_to(key, value)):
+        return value
+    notes.append(f"Read the part under {excerpt(key)}.")
+    return _unwrapped(value[key], notes)
+
+
+def _is_linked_to(page: str, value: dict[str, Any]) -> bool:
+    return any(page in links for links in value.values() if links)
+
+
+def _standard_form(value: Any) -> Any:
+    """Turn the rarer layouts into the usual ones."""
+    if (
+        isinstance(value, dict)
+        and is_list_of(value.get("adjacency"), list)
+        and is_list_of(value.get("nodes"), dict)
+    ):
+        # networkx lists each node's neighbours, and so an undirected edge is there twice already.
+        rows = zip(value["nodes"], value["adjacency"], strict=False)
+        edges = [[node, neighbour] for node, neighbours in rows for neighbour in neighbours]
+        return {"nodes": value["nodes"], "links": edges}
+    if isinstance(value, dict) and _is_one_record(value):
+        return [value]
+    if isinstance(value, dict) and _is_columns(value):
+        columns = [column.values() if isinstance(column, dict) else column for column in value.values()]
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    if is_list_of(value, list) and is_list_of(value[0], str) and names_both_ends(value[0]):
+        return [dict(zip(value[0], row, strict=False)) for row in value[1:]]
+    if is_list_of(value, dict) and all(isinstance(element.get("data"), dict) for element in value):
+        edges = [element for element in value if "target" in element["data"]]  # Cytoscape's one mixed list
+        nodes = [element for element in value if "target" not in element["data"]]
+        return {"nodes": nodes, "edges": edges} if edges else list(map(flattened, value))
+    return value
+
+
+def _is_one_record(value: dict[str, Any]) -> bool:
+    has_text = any(isinstance(field, str) for field in value.values())
+    return (
+        has_text
+        and not is_node_link(value)
+        and bool(find_key(value, LINK_LIST_KEYS) or names_both_ends([*value]))
+    )
+
+
+def _is_columns(value: dict[str, Any]) -> bool:
+    """A table as pandas writes it: {"source": [...], "target": [...]}."""
+    columns = value.values()
+    if len(value) > 50 or not all(isinstance(column, list | dict) for column in columns):
+        return False
+    is_even = len(set(map(len, columns))) == 1
+    return is_even and names_both_ends([*value]) and not any(_is_linked_to(key, value) for key in value)
+
+
+def _read_records(
+    records: Records, syntax: str, document: Document, options: ReadOptions, notes: list[str]
+) -> Reading:
+    source, target = choose_keys(records, options)
+    pages = from_records(records, source, target)
+    if any("://" in page for page in pages) and any(is_url(page) and page[0] == "/" for page in pages):
+        notes.append("Some links are relative, such as /about. They are kept as typed.")
+    reading = finish(pages, f"records in {syntax}", document, ReadOptions(swap=options.swap), notes)
+    if options.swap:
+        source, target = target, source
+    return replace(reading, columns=tuple(keys_of(records)), source_column=source, target_column=target)
