@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from crawlviz.cli.flags import add_size_flags, count, settings_given
+from crawlviz.cli.read_flags import add_read_flags, read_options
 from crawlviz.cli.terminal import printable, progress_bar, table
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.run import Run, run_crawl
@@ -27,9 +28,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--check-at", choices=CHECK_POINTS, help="when a URL is checked (default: queue)")
     add("--method", choices=DRIVERS, help="the method that decides what is skipped (default: set)")
     add("--max-fetches", type=count, metavar="N", help="stop after N pages (default: 200 for none)")
+    add("--normalize", action=argparse.BooleanOptionalAction, help="first merge spellings of one URL")
     add("--json", action="store_true", help="print data instead of a table")
     add("--events", action="store_true", help="with --json, add every step")
     add_size_flags(parser)
+    add_read_flags(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -38,7 +41,7 @@ def execute(arguments: argparse.Namespace) -> int:
     flags = settings_given(arguments)
     Settings().updated(flags)  # Refuse a bad flag before a long read.
     with progress_bar() as progress:
-        reading = read_file(arguments.graph)
+        reading = read_file(arguments.graph, read_options(arguments))
         settings = Settings().updated(reading.graph.settings).overridden(flags)
         run = run_crawl(reading.graph, settings, arguments.start, progress=progress)
     if arguments.json:
@@ -64,6 +67,7 @@ def _describe(run: Run) -> str:
                 *(_method_row(run, name) for name in METHODS),
             ]
         ),
+        *_listed("Merged", [f"{url} = {', '.join(typed)}" for url, typed in run.merged.items()]),
         *_listed("False positives", outcome.false_positives),
         *_listed("Cut off", run.loss.cut_off),
         *_listed("Unreachable", run.unreachable),

@@ -11,8 +11,9 @@ from crawlviz.crawl.settings import Settings
 from crawlviz.crawl.watch import Watch, watch
 from crawlviz.dedup import DRIVERS, METHODS, NO_DEDUP, Sizes
 from crawlviz.errors import InputError
-from crawlviz.graph.model import LinkGraph, Pages
+from crawlviz.graph.model import LinkGraph, Pages, page_name
 from crawlviz.graph.reach import cut_off_by, reach
+from crawlviz.graph.spellings import merge_spellings, normalize_url
 from crawlviz.graph.start import start_pages
 
 Progress = Callable[[float, str], object]  # Hears the share done, and what is being done.
@@ -37,7 +38,7 @@ class Recording:
     urls: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
     graph: LinkGraph
     start: tuple[str, ...]
@@ -49,6 +50,7 @@ class Run:
     watches: dict[str, Watch]
     not_run: dict[str, str]  # Method, and why.
     losses: dict[str, Loss]  # Method, and what it would lose if it drove.
+    merged: dict[str, list[str]]  # Each page that stands for several spellings, and those spellings.
 
     @property
     def loss(self) -> Loss:
@@ -71,6 +73,7 @@ class Run:
             "false_positives": self.outcome.false_positives,
             "cut_off": [page for page in self.graph.pages if page in self.loss.cut_off],
             "unreachable": self.unreachable,
+            "merged": self.merged,
             "methods": {name: self._method_data(name) for name in METHODS},
         }
         if events:
@@ -94,8 +97,12 @@ def run_crawl(
     progress: Progress = lambda *_: None,
 ) -> Run:
     """Crawl `graph` with the driver named in `settings`, and let every method watch."""
-    pages = graph.pages
     progress(0, "Crawling")
+    merged: dict[str, list[str]] = {}
+    if settings.normalize:
+        graph, merged = merge_spellings(graph)
+        start = dict.fromkeys(normalize_url(page_name(page)) for page in start)
+    pages = graph.pages
     start = start_pages(graph, start)
     reachable: set[str] = set()
     reach(pages, start, reachable)
@@ -121,7 +128,7 @@ def run_crawl(
             refused = _drive(pages, start, replace(settings, method=name), sizes).false_positives
         losses[name] = Loss(refused, cut_off_by(pages, start, refused))
     unreachable = [page for page in pages if page not in reachable]
-    return Run(graph, start, settings, sizes, outcome, unreachable, trace, watches, not_run, losses)
+    return Run(graph, start, settings, sizes, outcome, unreachable, trace, watches, not_run, losses, merged)
 
 
 def _drive(pages: Pages, start: tuple[str, ...], settings: Settings, sizes: Sizes) -> Outcome:

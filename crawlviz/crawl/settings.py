@@ -31,6 +31,7 @@ class Settings:
     hash_seed: int = 0
     error_rate: float = 0.01
     max_fetches: int | None = None
+    normalize: bool = False
 
     def __post_init__(self) -> None:
         _require_one_of("order", self.order, ORDERS)
@@ -47,6 +48,8 @@ class Settings:
         for name, most in optional.items():
             if getattr(self, name) is not None:
                 _require_whole(name, getattr(self, name), 1, most)
+        if not isinstance(self.normalize, bool):
+            raise InputError(f"normalize must be true or false, not {self.normalize!r}.")
         if not isinstance(self.error_rate, float) or not 0 < self.error_rate < 1:
             raise InputError(f"error_rate must be above 0 and below 1, not {self.error_rate!r}.")
 

@@ -5,18 +5,20 @@ Force-directed layouts take 16 s or more at 2,000 pages, so these follow the dis
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count, islice
 
 import networkx as nx
 
-from crawlviz.graph.model import Pages, Position
+from crawlviz.graph.model import LinkGraph, Pages, Position, part_of
 from crawlviz.graph.reach import reach
 
 PAGE_GAP = 32.0  # Between the centres of neighbouring pages, in the drawing's units.
 LABEL_GAP = 190.0  # The same, with room for a label between them.
 _WIDE = 1.6  # Screens are wider than they are tall.
 _ROWS_ON_SCREEN = 20
+_MOST_FITTED_IN = 40
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,39 @@ class DiscoveryTree:
             {page: list(tree[page]) for page in outline},
             {page: distance[page] - 1 for page in outline},
         )
+
+
+def place_pages(graph: LinkGraph, most: int) -> Mapping[str, Position]:
+    """Positions for the `most` pages that are discovered first. Pages that have one keep it."""
+    wanted = min(len(graph.pages), most)
+    placed = graph.positions
+    if len(placed) >= wanted:
+        return placed if len(placed) == wanted else dict(islice(placed.items(), wanted))
+    drawn = list(dict.fromkeys([*placed, *reach(graph.pages, graph.start), *graph.pages]))[:wanted]
+    pages = part_of(graph.pages, drawn)
+    fresh = lay_out(pages, [page for page in graph.start if page in pages])
+    if not placed:
+        return fresh
+    if wanted - len(placed) > _MOST_FITTED_IN:  # Too many to tuck in, so they go alongside.
+        shift = max(x for x, _ in placed.values()) + LABEL_GAP - min(x for x, _ in fresh.values())
+        return {page: (x + shift, y) for page, (x, y) in fresh.items()} | dict(placed)
+    positions = dict(placed)
+    for page in drawn[len(placed) :]:
+        neighbour = next((each for each in positions if page in pages[each]), drawn[0])
+        positions[page] = _free_place_near(positions[neighbour], list(positions.values()))
+    return positions
+
+
+def _free_place_near(centre: Position, taken: Sequence[Position]) -> Position:
+    """The first place on a spiral around `centre` that leaves room for a label."""
+    spiral = (
+        (
+            round(centre[0] + _WIDE * 30 * i**0.5 * math.cos(2.4 * i)),
+            round(centre[1] + 30 * i**0.5 * math.sin(2.4 * i)),
+        )
+        for i in count(5)
+    )
+    return next((x, y) for x, y in spiral if all(abs(x - a) > 130 or abs(y - b) > 45 for a, b in taken))
 
 
 def lay_out(pages: Pages, start: Sequence[str]) -> dict[str, Position]:

@@ -68,6 +68,14 @@ class GraphBuilder:
         links.append(names.get(target) or self.add_page(target))
 
 
+def part_of(pages: Pages, kept: Sequence[str]) -> Pages:
+    """The `kept` pages and the links among them."""
+    if len(kept) == len(pages):
+        return pages
+    inside = set(kept)
+    return {page: [target for target in pages[page] if target in inside] for page in kept}
+
+
 def page_name(typed: str) -> str:
     """A page's name: as typed, apart from surrounding white space."""
     if not isinstance(typed, str):

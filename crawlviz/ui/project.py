@@ -3,12 +3,13 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from crawlviz.crawl.settings import Settings
 from crawlviz.dedup import NO_DEDUP
 from crawlviz.errors import InputError
-from crawlviz.graph.layout import lay_out
-from crawlviz.graph.model import LinkGraph, Pages, known_pages
+from crawlviz.graph.layout import place_pages
+from crawlviz.graph.model import LinkGraph, known_pages
 from crawlviz.graph.reach import reach
 from crawlviz.graph.start import start_pages
 
@@ -22,20 +23,30 @@ MAX_FETCHES_WITHOUT_DEDUP = 5_000
 class Project:
     graph: LinkGraph  # With start pages, and a position for each page that is drawn.
     settings: Settings  # With every size fixed, so that an edit doesn't move every bit.
-    sample: str | None = None
+    sample: str | None = None  # The sample that the graph is, until it is edited.
     notes: Sequence[str] = ()  # What was understood of its file.
     identity: str = field(default_factory=lambda: uuid.uuid4().hex)  # Lasts through changes.
 
     @classmethod
     def open(cls, graph: LinkGraph, sample: str | None = None, notes: Sequence[str] = ()) -> "Project":
         settings = Settings().updated(graph.settings)
-        graph = replace(graph, start=start_pages(graph), settings={})
-        graph = replace(graph, positions=_positions(graph))
-        return cls(graph, settings, sample, notes).with_settings()
+        return cls(_completed(replace(graph, settings={})), settings, sample, notes).with_settings()
 
-    @property
+    @cached_property
     def reachable(self) -> int:
         return len(reach(self.graph.pages, self.graph.start))
+
+    def as_saved(self) -> LinkGraph:
+        """The graph with its settings: all that `open` needs to give this project back."""
+        return replace(self.graph, settings=self.settings.changed_from_default())
+
+    def with_graph(self, graph: LinkGraph) -> "Project":
+        if graph.pages is self.graph.pages:
+            return replace(self, graph=_completed(graph))
+        return replace(self, graph=_completed(graph), sample=None, notes=())
+
+    def with_start(self, start: Sequence[str]) -> "Project":
+        return self.with_graph(replace(self.graph, start=known_pages(self.graph.pages, start)))
 
     def with_settings(self, **changes: object) -> "Project":
         settings = self.settings.overridden(changes)
@@ -50,23 +61,7 @@ class Project:
             )
         return replace(self, settings=settings)
 
-    def with_start(self, start: Sequence[str]) -> "Project":
-        graph = replace(self.graph, start=known_pages(self.graph.pages, start))
-        return replace(self, graph=replace(graph, start=start_pages(graph)))
 
-
-def part_of(pages: Pages, kept: Sequence[str]) -> Pages:
-    """The `kept` pages and the links among them."""
-    if len(kept) == len(pages):
-        return pages
-    inside = set(kept)
-    return {page: [target for target in pages[page] if target in inside] for page in kept}
-
-
-def _positions(graph: LinkGraph) -> dict[str, tuple[float, float]]:
-    """The file's positions if it has enough, else a layout of the pages that are discovered first."""
-    wanted = min(len(graph.pages), MAX_DRAWN_PAGES)
-    if len(graph.positions) >= wanted:
-        return dict(list(graph.positions.items())[:wanted])
-    drawn = list(dict.fromkeys([*reach(graph.pages, graph.start), *graph.pages]))[:wanted]
-    return {**lay_out(part_of(graph.pages, drawn), graph.start[:wanted]), **graph.positions}
+def _completed(graph: LinkGraph) -> LinkGraph:
+    graph = replace(graph, start=start_pages(graph))
+    return replace(graph, positions=place_pages(graph, MAX_DRAWN_PAGES))

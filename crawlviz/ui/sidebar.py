@@ -6,56 +6,44 @@ from typing import Any
 import streamlit as st
 
 from crawlviz.crawl.orders import ORDERS
+from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import CHECK_POINTS, MAX_FETCHES, MAX_SEED
 from crawlviz.dedup import DRIVERS
 from crawlviz.dedup.formulas import MAX_HASHES, error_rate_at
 from crawlviz.dedup.md5_set import MD5_BITS
 from crawlviz.errors import InputError
-from crawlviz.formats import read_bytes
+from crawlviz.ui.graph_source import choose_graph, new_graph
+from crawlviz.ui.link_editor import edit_links
 from crawlviz.ui.player.labels import short_labels
 from crawlviz.ui.project import MAX_BITS, Project
-from crawlviz.ui.samples import samples
+from crawlviz.ui.saving import save
 from crawlviz.ui.widgets import bound, show_error
-from crawlviz.ui.workspace import Workspace, open_reading, open_sample
+from crawlviz.ui.workspace import Workspace
+from crawlviz.units import plural
 
 _ORDER_TITLES = {"bfs": "Queue", "dfs": "Stack", "sorted": "A to Z"}
 _CHECK_TITLES = {"queue": "Queued", "fetch": "Fetched"}
 _START_PAGES_OFFERED = 2_000
 
 
-def show_sidebar(workspace: Workspace) -> None:
+def show_sidebar(workspace: Workspace, run: Run) -> None:
+    project = workspace.project
     with st.sidebar:
         with st.container():
             if workspace.error:
                 show_error(workspace.error, "sidebar")
-        _choose_graph(workspace)
-        _choose_crawl(workspace.project)
-        _choose_sizes(workspace.project)
+        choose_graph(workspace)
+        new, edit, keep = st.columns([3, 4, 3])
+        if new.button("New", width="stretch"):
+            new_graph(workspace)
+        if edit.button("Edit links", width="stretch"):
+            edit_links(workspace)
+        if keep.button("Save", width="stretch"):
+            save(project, run)
+        _choose_crawl(project)
+        _choose_sizes(project)
         with st.expander("More settings"):
-            _choose_rare_settings(workspace.project)
-
-
-def _choose_graph(workspace: Workspace) -> None:
-    project = workspace.project
-    st.selectbox(
-        "Graph",
-        list(samples()),
-        index=None,
-        format_func=lambda name: samples()[name].title,
-        placeholder=project.graph.title,
-        **bound("sample", project.sample, lambda project, name: open_sample(name) if name else project),
-    )
-
-    def open_upload() -> None:
-        if upload := st.session_state[key]:
-            workspace.change(lambda _: open_reading(read_bytes(upload.getvalue()), upload.name))
-            workspace.uploads += 1
-
-    key = f"upload-{workspace.uploads}"  # A new key empties the widget, so the same file can be sent again.
-    st.file_uploader("Upload a link file", key=key, on_change=open_upload, label_visibility="collapsed")
-    with st.container(key="notes"):
-        if project.notes:
-            st.text("\n".join(project.notes))
+            _choose_rare_settings(project, run)
 
 
 def _choose_crawl(project: Project) -> None:
@@ -125,7 +113,17 @@ def _choose_sizes(project: Project) -> None:
     )
 
 
-def _choose_rare_settings(project: Project) -> None:
+def _choose_rare_settings(project: Project, run: Run) -> None:
+    st.toggle(
+        "Merge spellings",
+        help="Spellings of one URL become one page: the host's case, a default port, a fragment, query order.",
+        **_setting(project, "normalize"),
+    )
+    if project.settings.normalize:
+        merged = [f"{url}\n  = " + "\n  = ".join(typed) for url, typed in islice(run.merged.items(), 200)]
+        saved = len(project.graph.pages) - len(run.graph.pages)
+        st.caption(f"That leaves {plural(saved, 'page')} fewer. Save the run as JSON for the whole list.")
+        st.code("\n".join(merged) or "Nothing was merged.", language=None, height=150)
     st.number_input("MD5 fingerprint width, in bits", 1, MD5_BITS, **_setting(project, "md5_bits"))
     st.number_input("Bits of the bitmap alone", 1, MAX_BITS, step=8, **_setting(project, "bitmap_bits"))
     st.number_input(

@@ -15,12 +15,18 @@ from crawlviz.ui.workspace import current_workspace
 _QUIET_SECONDS = 0.5
 
 
-def bound(key: str, value: object, change: Callable[[Project, Any], Project]) -> dict[str, Any]:
+def bound(name: str, value: object, change: Callable[[Project, Any], Project]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and apply `change` to the project when it is used.
 
     The project stays the one truth, so a widget follows a change made anywhere else.
     """
-    st.session_state[key] = value
+    versions: dict[str, int] = st.session_state.setdefault("widget_versions", {})
+    key = f"{name}-{versions.get(name, 0)}"
+    if key not in st.session_state or st.session_state[key] != value:
+        # A new widget, not a new value: the browser may yet send the old value, which would undo the change.
+        versions[name] = versions.get(name, 0) + 1
+        key = f"{name}-{versions[name]}"
+        st.session_state[key] = value
 
     def apply() -> None:
         current_workspace().change(lambda project: change(project, st.session_state[key]))

@@ -2,54 +2,107 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from crawlviz.crawl.run import Progress, Run, run_crawl
 from crawlviz.errors import InputError
-from crawlviz.formats import Reading, read_file
+from crawlviz.formats import AmbiguousColumns, ReadOptions, read_bytes
+from crawlviz.ui.history import History
 from crawlviz.ui.player.replay import RECORDING
 from crawlviz.ui.project import Project
 from crawlviz.ui.samples import OPENING_SAMPLE, samples
 
+T = TypeVar("T")
+
+
+@dataclass
+class Upload:
+    """The last file sent, kept so that it can be read again in another way."""
+
+    name: str
+    data: bytes
+    options: ReadOptions = ReadOptions()  # noqa: RUF009
+    columns: tuple[str, ...] = ()
+    opened_as: str | None = None  # The identity of its project, or None if it was refused.
+
 
 class Workspace:
     def __init__(self) -> None:
-        self.project = open_sample(OPENING_SAMPLE)
+        self.history = History(open_sample(OPENING_SAMPLE))
+        self.upload: Upload | None = None
         self.error = ""  # Why the last change was refused.
-        self.handled_requests: set[str] = set()
-        self.uploads = 0
-        self._last_good = self.project
-        self._run: Run | None = None
+        self.notice = ""  # A message to show on the graph.
+        self._remembered: dict[str, tuple[object, Any]] = {}
+
+    @property
+    def project(self) -> Project:
+        return self.history.current
+
+    def apply(self, project: Project) -> None:
+        lost_start = project.identity == self.project.identity and not any(
+            page in project.graph.pages for page in self.project.graph.start
+        )
+        self.error = self.notice = ""
+        if lost_start and self.project.graph.start and project.graph.start:
+            self.notice = f"The start page is gone, so the crawl now starts at {project.graph.start[0]}."
+        self.history.record(project)
 
     def change(self, make: Callable[[Project], Project]) -> None:
         """Replace the project with `make(project)`. If that is refused, keep it and say why."""
         try:
-            self.project = make(self.project)
-            self.error = ""
+            self.apply(make(self.project))
         except InputError as error:
             self.error = str(error)
 
+    def open_upload(self, upload: Upload) -> None:
+        def read(_: Project) -> Project:
+            try:
+                reading = read_bytes(upload.data, upload.options)
+            except AmbiguousColumns as error:
+                upload.columns = error.columns
+                raise
+            graph = replace(reading.graph, title=reading.graph.title or upload.name)
+            project = Project.open(graph, notes=reading.summary())
+            upload.columns, upload.opened_as = reading.columns, project.identity
+            return project
+
+        self.upload = upload
+        self.change(read)
+
     def run(self, progress: Progress) -> Run:
         """The project's run. A change that turns out not to run is taken back."""
-        if self._run is None or self._last_good is not self.project:
-            project = self.project
-            try:
-                self._run = run_crawl(project.graph, project.settings, (), RECORDING, progress)
-            except InputError as error:
-                self.project, self.error = self._last_good, str(error)
-                return self.run(progress)
-            self._last_good = project
-        return self._run
+        graph, settings = self.project.graph, self.project.settings
+        try:
+            return self.remember(
+                "run", (graph, settings), lambda: run_crawl(graph, settings, (), RECORDING, progress)
+            )
+        except InputError as error:
+            self.history.undo()
+            self.history.future.clear()
+            self.error = str(error)
+            return self.run(progress)
+
+    def remember(self, name: str, inputs: object, work: Callable[[], T]) -> T:
+        """The result of `work`, done again only if `inputs` have changed. One result is kept for each name."""
+        with suppress(KeyError):
+            kept_inputs, kept = self._remembered[name]
+            if kept_inputs == inputs:
+                return kept  # type: ignore[no-any-return]
+        result = work()
+        self._remembered[name] = inputs, result
+        return result
 
 
 def current_workspace() -> Workspace:
     if "workspace" not in st.session_state:
         st.session_state.workspace = Workspace()
         for path in map(Path, sys.argv[1:2]):  # From `crawlviz ui GRAPH`.
-            st.session_state.workspace.change(lambda _, path=path: open_reading(read_file(path), path.name))
+            _open_named_file(st.session_state.workspace, path)
     workspace: Workspace = st.session_state.workspace
     return workspace
 
@@ -58,7 +111,8 @@ def open_sample(name: str) -> Project:
     return Project.open(samples()[name], sample=name)
 
 
-def open_reading(reading: Reading, file_name: str) -> Project:
-    return Project.open(
-        replace(reading.graph, title=reading.graph.title or file_name), notes=reading.summary()
-    )
+def _open_named_file(workspace: Workspace, path: Path) -> None:
+    try:
+        workspace.open_upload(Upload(path.name, path.read_bytes()))
+    except OSError as error:
+        workspace.error = f"Can't read {path.name}: {error.strerror}."

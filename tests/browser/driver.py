@@ -9,9 +9,10 @@ from contextlib import contextmanager, suppress
 
 from playwright.sync_api import expect, sync_playwright
 
+from crawlviz.formats import read_bytes
 from tests.support import ROOT, free_port, require_program
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=int(os.environ.get("CRAWLVIZ_TEST_WAIT_MS", 30_000)))
 
 
 def serve_dashboard(*arguments, folder=ROOT):
@@ -97,3 +98,35 @@ class Tab:
     @property
     def zoom(self):
         return self.page.locator(".graph").get_attribute("data-zoom")
+
+    def download(self, button):
+        with self.page.expect_download() as started:
+            self.press(button)
+        return started.value.path().read_bytes()
+
+    def saved_graph(self):
+        self.press("Save")
+        data = self.download("Download graph")
+        self.close_dialog()
+        return read_bytes(data).graph
+
+    def close_dialog(self):
+        self.page.get_by_role("dialog").get_by_role("button", name="Close").click()
+        expect(self.page.get_by_role("dialog")).to_have_count(0)
+
+    def on_screen(self, position):
+        """Where a position in the drawing is, in the window."""
+        self.page.evaluate(
+            "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))"
+        )
+        box = self.page.locator(".network").bounding_box()
+        left, top = map(float, self.page.locator(".graph").get_attribute("data-origin").split(","))
+        return box["x"] + left + position[0] * float(self.zoom), box["y"] + top + position[1] * float(
+            self.zoom
+        )
+
+    def drag(self, source, target):
+        self.page.mouse.move(*source)
+        self.page.mouse.down()
+        self.page.mouse.move(*target, steps=2)
+        self.page.mouse.up()

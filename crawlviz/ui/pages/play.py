@@ -2,16 +2,21 @@
 
 import streamlit as st
 
-from crawlviz.ui.player.component import show_player
+from crawlviz.ui.player.component import receive_requests, show_player
 from crawlviz.ui.sidebar import show_sidebar
 from crawlviz.ui.widgets import progress_in
 from crawlviz.ui.workspace import current_workspace
 
 
+def play_page() -> st.Page:
+    return st.Page(show_play, title="Play", default=True)
+
+
 def show_play() -> None:
     workspace = current_workspace()
+    handled = receive_requests(workspace)
     with st.container(key="stage"):
         with progress_in(st.container(key="progress").empty()) as progress:
             run = workspace.run(progress)
-        show_player(workspace, run)
-    show_sidebar(workspace)
+        show_player(workspace, run, handled)
+    show_sidebar(workspace, run)

@@ -1,13 +1,11 @@
 """The player as a Streamlit component, and the requests that come back from it."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import streamlit as st
 
 from crawlviz.crawl.run import Run
 from crawlviz.ui.player.assets import as_json, bundle
 from crawlviz.ui.player.replay import replay_data
+from crawlviz.ui.player.requests import Inbox
 from crawlviz.ui.player.scene import scene_data
 from crawlviz.ui.workspace import Workspace
 
@@ -27,25 +25,22 @@ export default (component) => {
 """
 
 
-def show_player(workspace: Workspace, run: Run) -> None:
-    def handle_requests() -> None:
-        requests = st.session_state.player.get("requests") or []
-        for request in requests:
-            if request["id"] not in workspace.handled_requests:
-                _handle(workspace, request)
-        workspace.handled_requests = {request["id"] for request in requests}
+def receive_requests(workspace: Workspace) -> list[str]:
+    """Carry out what the player has asked for, and return the ids to acknowledge."""
+    inbox: Inbox = st.session_state.setdefault("inbox", Inbox())
+    return inbox.receive(workspace, st.session_state.get("player", {}).get("requests") or [])
 
+
+def show_player(workspace: Workspace, run: Run, handled: list[str]) -> None:
     data = {
         "project": workspace.project.identity,
-        "scene": as_json(scene_data(run.graph)),
-        "replay": as_json(replay_data(run)),
-        "handled": sorted(workspace.handled_requests),
+        "scene": workspace.remember("scene", run.graph, lambda: as_json(scene_data(run.graph))),
+        "replay": workspace.remember("replay", run, lambda: as_json(replay_data(run))),
+        "notice": workspace.notice,
+        "canUndo": bool(workspace.history.past),
+        "canRedo": bool(workspace.history.future),
+        "handled": handled,
     }
     st.components.v2.component("crawlviz_code", js=f"{bundle()}\n{_CODE_JS}")(key="player_code")
     player = st.components.v2.component("crawlviz_player", js=_PLAYER_JS)
-    player(key="player", data=data, on_requests_change=handle_requests)
-
-
-def _handle(workspace: Workspace, request: Mapping[str, Any]) -> None:
-    if request["action"] == "drive":
-        workspace.change(lambda project: project.with_settings(method=request["method"]))
+    player(key="player", data=data, on_requests_change=lambda: None)

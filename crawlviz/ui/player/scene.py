@@ -6,8 +6,7 @@ from typing import Any
 from pyvis.network import Network
 
 from crawlviz.graph.layout import DiscoveryTree
-from crawlviz.graph.model import LinkGraph
-from crawlviz.ui.project import part_of
+from crawlviz.graph.model import LinkGraph, part_of
 
 # With more, all links together are a grey disc, so only the discovery tree is drawn at first.
 MAX_LINKS_DRAWN = 160

@@ -30,6 +30,17 @@ export function pointOn(from, to, t, shape) {
   return { x: at("x"), y: at("y") };
 }
 
+export function distanceToLink(point, from, to, shape) {
+  const away = ({ x, y }) => Math.hypot(x - point.x, y - point.y);
+  if (from === to) return Math.max(0, away(loopCentre(from, shape.radius)) - shape.radius * LOOP.size);
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  if (away(from) + away(to) > 1.5 * length + 20) return Infinity;
+  const samples = Math.min(400, Math.ceil(length / 4));
+  let least = Infinity;
+  for (let i = 1; i < samples; i++) least = Math.min(least, away(pointOn(from, to, i / samples, shape)));
+  return least;
+}
+
 /** Adds a link to the context's path. */
 function traceLink(context, from, to, shape) {
   if (from === to) {

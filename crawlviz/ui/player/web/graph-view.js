@@ -1,5 +1,5 @@
 // The graph. vis-network draws its links and handles panning and zooming; the overlay paints each step.
-import { LOOP, roundness, strokeLinks } from "./curves.js";
+import { distanceToLink, LOOP, roundness, strokeLinks } from "./curves.js";
 import { el, fill, iconButton, Surface } from "./dom.js";
 import { clipped, number, plural } from "./format.js";
 import { LABEL_SCALE, placeLabels } from "./labels.js";
@@ -23,7 +23,7 @@ export class GraphView {
 
   constructor(player) {
     this.player = player;
-    const holder = el("div.network");
+    const holder = (this.holder = el("div.network"));
     this.surface = new Surface("overlay", () => this.#resize());
     this.tooltip = el("div.tooltip", { hidden: "" });
     this.note = el("span");
@@ -57,6 +57,7 @@ export class GraphView {
     const { scene, replay } = this.player;
     if (scene !== this.#scene) {
       this.#scene = scene;
+      this.#fitted &&= isNew; // After an edit, a refit would move every page.
       this.linksFrom = Map.groupBy(scene.links, ([source]) => source);
       const camera = { position: this.network.getViewPosition(), scale: this.network.getScale() };
       this.restyle();
@@ -67,6 +68,7 @@ export class GraphView {
     this.allLinksLabel.hidden = scene.sparse;
     fill(
       this.note,
+      scene.nodes.length > 0 && !scene.links.length && "There are no links yet: choose Edit, then Link.",
       hidden > 0 && `Drawn: the first ${number(scene.nodes.length)} of ${plural(replay.totals.pages, "page")}. `,
       scene.linksLeftOut > 0 && `${plural(scene.linksLeftOut, "link")} can't be drawn.`,
     );
@@ -95,7 +97,9 @@ export class GraphView {
   }
 
   draw(frame) {
-    if (this.#overlay) this.#overlay.paint(this.surface.clear(), frame);
+    if (!this.#overlay) return;
+    this.#overlay.paint(this.surface.clear(), frame);
+    this.player.editor?.paint(this.#overlay);
   }
 
   /** Shows the whole graph, with room for the labels on its right. */
@@ -103,7 +107,8 @@ export class GraphView {
     this.#fitted = true;
     const { scene, replay, theme } = this.player;
     const { width, height } = this.surface;
-    if (!scene?.nodes.length || !width || !theme) return;
+    if (!scene || !width || !theme) return;
+    if (!scene.nodes.length) return this.network.moveTo({ position: { x: 0, y: 0 }, scale: 1 });
     const extent = (axis) => [Math.min, Math.max].map((f) => f(...scene.nodes.map((node) => node[axis])));
     const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
     const context = this.surface.canvas.getContext("2d");
@@ -119,6 +124,29 @@ export class GraphView {
     const x = (left + right + (margin.right - margin.left) / scale) / 2;
     this.network.moveTo({ position: { x, y: (top + bottom) / 2 }, scale: Math.max(scale, 1e-4) });
     this.network.redraw();
+  }
+
+  /** A point of the view, in the drawing's own units. */
+  toDrawing(point) {
+    return this.network.DOMtoCanvas(point);
+  }
+
+  movePage(page, point) {
+    const { x, y } = Object.assign(this.player.scene.nodes[page], this.toDrawing(point));
+    this.network.moveNode(page, x, y);
+  }
+
+  /** The drawn link under a point of the view, as [source, target], or undefined. */
+  linkAt({ x, y }) {
+    const { scene, frame } = this.player;
+    const tree = () => scene.edges.map((edge) => [edge.from, edge.to]);
+    const drawn = scene.sparse || this.allLinks.checked ? scene.links : [...tree(), ...(this.linksFrom.get(frame.current) ?? [])];
+    let [nearest, least] = [undefined, 8];
+    for (const link of drawn) {
+      const distance = distanceToLink({ x, y }, this.view.points[link[0]], this.view.points[link[1]], this.view);
+      if (distance < least) [nearest, least] = [link, distance];
+    }
+    return nearest;
   }
 
   /** The page under a point of the view, or undefined. */
@@ -164,7 +192,7 @@ export class GraphView {
     };
     const labels = placeLabels(surface.canvas.getContext("2d"), this.view, player);
     this.#overlay = new Overlay(player, this.view, labels, this.linksFrom);
-    this.root.dataset.zoom = scale.toPrecision(4);
+    Object.assign(this.root.dataset, { zoom: scale.toPrecision(4), origin: [origin.x, origin.y].map(Math.round) });
     this.draw(player.frame);
   }
 

@@ -17,5 +17,5 @@ export function mount({ data, parentElement, setStateValue }) {
   outbox = outbox.filter(({ id }) => !data.handled.includes(id));
   player ??= new Player(request);
   player.attachTo(parentElement);
-  player.load(data);
+  player.load(data, outbox);
 }

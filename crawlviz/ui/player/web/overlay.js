@@ -29,7 +29,11 @@ export class Overlay {
   strokeLinks(pairs, style) {
     const { points } = this.view;
     const drawn = pairs.map(([from, to]) => [points[from], points[to]]).filter(([from, to]) => from && to);
-    strokeLinks(this.context, drawn, this.view, style);
+    this.strokeCurves(drawn, style);
+  }
+
+  strokeCurves(ends, style) {
+    strokeLinks(this.context, ends, this.view, style);
   }
 
   /** Text on a rounded patch, centred on a point and kept inside the view. */

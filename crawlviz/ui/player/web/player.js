@@ -1,6 +1,7 @@
 // The player: holds the step, and has each part draw it. The screen depends only on the run and the step.
 import { el } from "./dom.js";
 import { clipped } from "./format.js";
+import { Editor } from "./editor.js";
 import { GraphView } from "./graph-view.js";
 import { listenForKeys } from "./keys.js";
 import { Legend } from "./legend.js";
@@ -32,6 +33,7 @@ export class Player {
     this.parts = [this.transport, this.graph, this.legend, this.sentence, this.queue, this.panels];
     const stage = el("div.stage", {}, ...this.parts.slice(0, -1).map((part) => part.root));
     this.root = el("div.player", {}, stage, this.panels.root);
+    this.editor = request && new Editor(this);
     this.sheet = new CSSStyleSheet();
     this.sheet.replaceSync(styles);
     listenForKeys(this);
@@ -49,19 +51,21 @@ export class Player {
   }
 
   /** Shows new data. The step and the zoom stay, unless this is another project. */
-  load(data) {
+  load(data, unanswered = []) {
     const changed = (key) => data[key] !== this.#loaded[key];
     const isNew = changed("project");
     if (isNew || changed("replay") || changed("scene")) {
       const wasAtEnd = this.step > 0 && this.step === this.replay.lastStep;
       this.replay = new Replay(JSON.parse(data.replay));
-      if (changed("scene")) this.scene = JSON.parse(data.scene);
+      if (changed("scene") || isNew) this.scene = JSON.parse(data.scene);
+      this.editor?.keepMoves(unanswered);
       this.step = isNew ? 0 : wasAtEnd ? this.replay.lastStep : Math.min(this.step, this.replay.lastStep);
       this.frame = this.replay.frame(this.step);
       for (const part of this.parts) part.load?.(isNew);
       this.draw();
     }
     this.#loaded = data;
+    this.editor?.load(data, isNew);
   }
 
   goTo(step) {

@@ -24,7 +24,7 @@ export class Sentence {
 
   #opening() {
     const { start, driver, driverTitle, totals } = this.player.replay;
-    if (!start.length) return ["This graph has no pages yet."];
+    if (!start.length) return ["This graph has no pages. Choose ", el("b", {}, "Page"), " and click the canvas, or pick a graph in the sidebar."];
     const plan =
       driver === "none"
         ? "Nothing remembers which pages were fetched."

@@ -1,0 +1,120 @@
+"""Changes to a graph. Each returns a new graph, and leaves every other page where it was."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from crawlviz.errors import InputError
+from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages, Position, page_name
+
+
+def add_page(graph: LinkGraph, name: str, at: Position) -> LinkGraph:
+    name = _unused(graph, name)
+    return replace(graph, pages={**graph.pages, name: []}, positions={**graph.positions, name: at})
+
+
+def move_page(graph: LinkGraph, page: str, to: Position) -> LinkGraph:
+    _require(graph, page)
+    return replace(graph, positions={**graph.positions, page: to})
+
+
+def rename_page(graph: LinkGraph, page: str, name: str) -> LinkGraph:
+    _require(graph, page)
+    if page_name(name) == page:
+        return graph
+    name = _unused(graph, name)
+
+    def renamed(each: str) -> str:
+        return name if each == page else each
+
+    return replace(
+        graph,
+        pages={renamed(each): list(map(renamed, links)) for each, links in graph.pages.items()},
+        start=tuple(map(renamed, graph.start)),
+        positions={renamed(each): at for each, at in graph.positions.items()},
+    )
+
+
+def delete_page(graph: LinkGraph, page: str) -> LinkGraph:
+    _require(graph, page)
+    pages = {
+        each: [target for target in links if target != page]
+        for each, links in graph.pages.items()
+        if each != page
+    }
+    return replace_pages(graph, pages)
+
+
+def add_link(graph: LinkGraph, source: str, target: str) -> LinkGraph:
+    """Add a link after the page's others, even if it repeats one."""
+    _require(graph, source, target)
+    return replace(graph, pages={**graph.pages, source: [*graph.pages[source], target]})
+
+
+def delete_link(graph: LinkGraph, source: str, target: str) -> LinkGraph:
+    """Delete the last of the links from `source` to `target`."""
+    _require(graph, source)
+    backwards = list(reversed(graph.pages[source]))
+    if target not in backwards:
+        raise InputError(f"{source!r} has no link to {target!r}.")
+    backwards.remove(target)
+    return replace(graph, pages={**graph.pages, source: backwards[::-1]})
+
+
+def toggle_start(graph: LinkGraph, page: str) -> LinkGraph:
+    _require(graph, page)
+    if graph.start == (page,):
+        raise InputError("A crawl needs a start page. Add another before you remove this one.")
+    others = tuple(each for each in graph.start if each != page)
+    return replace(graph, start=others if page in graph.start else (*others, page))
+
+
+def replace_pages(graph: LinkGraph, pages: Pages) -> LinkGraph:
+    """Swap in other pages and links. Pages that remain keep their position, and stay start pages."""
+    return replace(
+        graph,
+        pages=pages,
+        start=tuple(page for page in graph.start if page in pages),
+        positions={page: at for page, at in graph.positions.items() if page in pages},
+    )
+
+
+Row = tuple[str | None, str | None, float | None]  # Source, target, and the link's place on its page.
+
+
+def as_rows(pages: Pages) -> list[Row]:
+    """A row for each link, and one with no target for each page that has no links."""
+    return [
+        (page, target, place if target else None)
+        for page, links in pages.items()
+        for place, target in enumerate(list[str | None](links) or [None], 1)
+    ]
+
+
+def from_rows(rows: Iterable[Row]) -> Pages:
+    """The reverse of `as_rows`. A link with no place goes last, and equal places keep their row order."""
+    builder = GraphBuilder()
+    links = []
+    for number, (source, target, place) in enumerate(rows, 1):
+        source, target = (source or "").strip(), (target or "").strip()
+        if target and not source:
+            raise InputError(f"Row {number} has the target {target!r} but no source.")
+        if source:
+            builder.add_page(source)
+        if target:
+            links.append((float("inf") if place is None else place, number, source, target))
+    for *_, source, target in sorted(links):
+        builder.add_link(source, target)
+    return builder.pages
+
+
+def _require(graph: LinkGraph, *pages: str) -> None:
+    for page in pages:
+        if page not in graph.pages:
+            raise InputError(f"There is no page named {page!r}.")
+
+
+def _unused(graph: LinkGraph, typed: str) -> str:
+    name = page_name(typed)
+    if name in graph.pages:
+        raise InputError(f"There is already a page named {name!r}.")
+    return name

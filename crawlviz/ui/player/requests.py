@@ -1,0 +1,73 @@
+"""What the player asks of Python. A request is a JSON object with an `id` and an `action`."""
+
+import math
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from crawlviz.errors import InputError
+from crawlviz.graph import edits
+from crawlviz.graph.model import LinkGraph, Position
+from crawlviz.ui.project import MAX_DRAWN_PAGES
+from crawlviz.ui.workspace import Workspace
+
+Request = Mapping[str, Any]
+_IDS_KEPT = 5_000
+
+_EDITS: dict[str, Callable[[LinkGraph, Request], LinkGraph]] = {
+    "addPage": lambda graph, r: edits.add_page(graph, r["name"], _position(r)),
+    "movePage": lambda graph, r: edits.move_page(graph, r["page"], _position(r)),
+    "renamePage": lambda graph, r: edits.rename_page(graph, r["page"], r["name"]),
+    "deletePage": lambda graph, r: edits.delete_page(graph, r["page"]),
+    "toggleStart": lambda graph, r: edits.toggle_start(graph, r["page"]),
+    "addLink": lambda graph, r: edits.add_link(graph, r["page"], r["target"]),
+    "deleteLink": lambda graph, r: edits.delete_link(graph, r["page"], r["target"]),
+}
+
+
+class Inbox:
+    """Carries out each request once, although the player resends it until it is acknowledged."""
+
+    def __init__(self) -> None:
+        self._handled: dict[str, None] = {}
+        self._lock = threading.Lock()  # Streamlit starts a rerun while the last one is still stopping.
+
+    def receive(self, workspace: Workspace, requests: Sequence[Request]) -> list[str]:
+        """Returns the ids to acknowledge."""
+        with self._lock:
+            refusals = []
+            for request in requests:
+                if request["id"] not in self._handled:
+                    self._handled[request["id"]] = None
+                    try:
+                        _carry_out(workspace, request)
+                    except InputError as error:
+                        refusals.append(str(error))
+            if refusals:
+                workspace.notice = refusals[-1]
+            self._handled = dict.fromkeys(list(self._handled)[-_IDS_KEPT:])
+        return [request["id"] for request in requests]
+
+
+def _carry_out(workspace: Workspace, request: Request) -> None:
+    project, action = workspace.project, request["action"]
+    if action in ("undo", "redo"):
+        getattr(workspace.history, action)()
+        workspace.error = workspace.notice = ""
+    elif action == "dismiss":
+        workspace.notice = ""
+    elif action == "drive":
+        workspace.apply(project.with_settings(method=request["method"]))
+    elif project.settings.normalize:
+        raise InputError("Turn off “Merge spellings” to edit on the graph, or edit the links as a table.")
+    elif action == "addPage" and len(project.graph.positions) >= MAX_DRAWN_PAGES:
+        raise InputError(f"The drawing is full: it holds {MAX_DRAWN_PAGES:,} pages.")
+    else:
+        workspace.apply(project.with_graph(_EDITS[action](project.graph, request)))
+
+
+def _position(request: Request) -> Position:
+    x, y = round(float(request["x"]), 1), round(float(request["y"]), 1)
+    if not (math.isfinite(x) and math.isfinite(y)):
+        raise InputError("That is not a place on the drawing.")
+    return x, y

@@ -1,0 +1,168 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+import crawlviz
+from crawlviz.formats import write_bytes
+
+
+@pytest.fixture
+def cycle(tab):
+    """The three-page cycle being edited, and where its pages are in the window."""
+    tab.choose("Graph", "Three-page cycle")
+    expect(tab.sentence).to_contain_text("crawl 3 pages")
+    positions = tab.saved_graph().positions
+    tab.press("Edit")
+    return {page: tab.on_screen(at) for page, at in positions.items()}
+
+
+def expect_steps(tab, steps):
+    expect(tab.page.get_by_role("slider", name="Step")).to_have_attribute("max", str(steps))
+
+
+def type_name(tab, name):
+    tab.page.get_by_label("Page name").fill(name)
+    tab.page.keyboard.press("Enter")
+
+
+def test_edit_with_the_mouse_undo_download_and_upload(tab, cycle, open_tab):
+    mouse, before, zoom = tab.page.mouse, tab.saved_graph(), tab.zoom
+    tab.scrub(3)
+    tab.drag(cycle["/b"], cycle["/a"])
+    mouse.click(*cycle["/c"])
+    mouse.click(*cycle["/c"])
+    expect_steps(tab, 9)
+    tab.press("Page")
+    middle = (cycle["/b"][0] - 90, cycle["/a"][1])
+    mouse.click(*middle)
+    type_name(tab, "=1+1")
+    expect(tab.page.locator(".legend")).to_contain_text("unreachable")
+    tab.press("Link")
+    tab.drag(cycle["/a"], middle)
+    tab.press("Rename")
+    mouse.click(*cycle["/b"])
+    type_name(tab, "/blog")
+    tab.press("Move")
+    tab.drag(cycle["/c"], (cycle["/c"][0] - 60, cycle["/c"][1] - 20))
+    tab.press("Start")
+    mouse.click(*middle)
+    expect_steps(tab, 12)
+    tab.press("Delete")
+    mouse.click(*cycle["/a"])
+    expect(tab.page.locator(".scrubber input")).to_have_attribute("max", "2")
+    tab.press("Undo")
+    expect_steps(tab, 12)
+
+    graph = tab.saved_graph()
+    assert graph.pages == {"/a": ["/blog", "=1+1"], "/blog": ["/c", "/a"], "/c": ["/a", "/c"], "=1+1": []}
+    assert graph.start == ("/a", "=1+1")
+    assert (graph.positions["/a"], graph.positions["/blog"]) == (
+        before.positions["/a"],
+        before.positions["/b"],
+    )
+    assert graph.positions["/c"][0] < before.positions["/c"][0] - 20
+    assert (tab.zoom, tab.on_screen(before.positions["/a"])) == (zoom, cycle["/a"])
+
+    other = open_tab()
+    other.upload("saved.json", write_bytes(graph, ".json"))
+    expect_steps(other, 12)
+    runs = []
+    for each in (tab, other):
+        each.press("Save")
+        runs.append(json.loads(each.download("Run as JSON")))
+    assert runs[0] == runs[1] == crawlviz.run(graph, events=True)
+    assert b"\n3,fetch,/a,," in tab.download("Run as CSV")
+
+
+def test_no_edit_is_lost_however_fast(tab, cycle):
+    tab.scrub(4)
+    for _ in range(25):
+        tab.drag(cycle["/a"], cycle["/c"])
+    expect_steps(tab, 7 + 25)
+    tab.expect_step(4)
+    for _ in range(10):
+        tab.page.keyboard.press("Control+z")
+    tab.page.keyboard.press("Control+y")
+    expect_steps(tab, 7 + 16)
+    assert tab.saved_graph().pages["/a"] == ["/b", *["/c"] * 16]
+
+
+def test_a_link_is_deleted_by_a_click(tab, cycle):
+    tab.press("Delete")
+    (x, top), (_, bottom) = cycle["/b"], cycle["/c"]
+    tab.page.mouse.click(x + 0.05 * (bottom - top), (top + bottom) / 2)
+    expect_steps(tab, 4)
+
+
+def test_odd_states_are_explained(tab, cycle):
+    alert = tab.player.get_by_role("alert")
+    tab.press("Rename")
+    for name, message in [("/c", "already a page named '/c'"), (" ", "can't be empty")]:
+        tab.page.mouse.click(*cycle["/b"])
+        type_name(tab, name)
+        expect(alert).to_contain_text(message)
+    tab.press("Delete")
+    tab.page.mouse.click(*cycle["/a"])
+    expect(alert).to_contain_text("now starts at /b")
+    tab.press("New")
+    tab.press("Start from blank")
+    expect(tab.sentence).to_contain_text("no pages")
+    tab.page.mouse.click(*cycle["/a"])
+    type_name(tab, "home")
+    expect(tab.player).to_contain_text("no links yet")
+    tab.press("Undo")
+    tab.press("Undo")
+    expect(tab.sentence).to_contain_text("crawl 2 pages from /b")
+
+
+def test_text_and_table_edit_the_same_graph(tab, cycle):
+    tab.press("Edit links")
+    text = tab.page.get_by_label("Links as text")
+    expect(text).to_have_value("/a -> /b\n/b -> /c\n/c -> /a\n")
+    text.fill('{"/a": ["/b"')
+    tab.press("Apply text")
+    expect(tab.page.locator(".st-key-error-editor")).to_contain_text("line 1")
+    text.fill("/a -> /b, /c\n/b -> /a")
+    tab.press("Apply text")
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+
+    tab.press("Edit links")
+    tab.page.get_by_role("tab", name="Table").click()
+    grid = tab.page.get_by_test_id("data-grid-canvas")
+    expect(grid.get_by_test_id("glide-cell-2-1")).to_have_text("/c")
+    box = grid.bounding_box()
+    tab.page.mouse.dblclick(box["x"] + box["width"] - 40, box["y"] + 50, delay=100)
+    tab.page.locator(".gdg-input").fill("9")
+    tab.page.keyboard.press("Enter")
+    expect(grid.get_by_test_id("glide-cell-3-0")).to_have_text("9")
+    tab.page.wait_for_timeout(400)  # The grid reports an edit to its form after a pause.
+    tab.press("Apply table")
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    assert tab.saved_graph().pages == {"/a": ["/c", "/b"], "/b": ["/a"], "/c": []}
+
+
+def test_ambiguous_columns_are_asked_for(tab):
+    tab.upload(
+        "links.csv", b"http://a.b/1,http://a.b/x,http://a.b/2\nhttp://a.b/2,http://a.b/y,http://a.b/3\n"
+    )
+    expect(tab.page.locator(".st-key-error-sidebar")).to_be_visible()
+    tab.choose("Source column", "1")
+    tab.choose("Target column", "3")
+    tab.page.get_by_text("Swap source and target").click()
+    tab.press("Read again")
+    expect(tab.sentence).to_contain_text("crawl 3 pages from /3")
+    expect(tab.page.locator(".st-key-notes")).to_contain_text("The start reaches 3 pages")
+
+
+def test_generate_and_merge_spellings(tab):
+    tab.press("New")
+    tab.page.get_by_role("radio", name="ring").click()
+    tab.press("Generate")
+    expect_steps(tab, 41)
+    tab.choose("Graph", "One URL, many spellings")
+    expect(tab.sentence).to_contain_text("crawl 9 pages")
+    tab.page.get_by_text("More settings").click()
+    tab.page.get_by_text("Merge spellings").click()
+    expect(tab.sentence).to_contain_text("crawl 4 pages")
+    expect(tab.page.get_by_test_id("stCode")).to_contain_text("= https://shop.example:443/")
