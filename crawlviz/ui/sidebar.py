@@ -12,9 +12,9 @@ from crawlviz.dedup import DRIVERS
 from crawlviz.dedup.formulas import MAX_HASHES, error_rate_at
 from crawlviz.dedup.md5_set import MD5_BITS
 from crawlviz.errors import InputError
+from crawlviz.graph.labels import short_labels
 from crawlviz.ui.graph_source import choose_graph, new_graph
 from crawlviz.ui.link_editor import edit_links
-from crawlviz.ui.player.labels import short_labels
 from crawlviz.ui.project import MAX_BITS, Project
 from crawlviz.ui.saving import save
 from crawlviz.ui.widgets import bound, show_error

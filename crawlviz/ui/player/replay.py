@@ -14,7 +14,7 @@ from crawlviz.crawl.engine import is_check
 from crawlviz.crawl.orders import ORDERS, Link
 from crawlviz.crawl.run import Recording, Run
 from crawlviz.dedup import DRIVERS, METHODS
-from crawlviz.ui.player.labels import short_labels
+from crawlviz.graph.labels import short_labels
 from crawlviz.ui.player.panels import panel_data
 from crawlviz.ui.player.scene import drawn_pages
 

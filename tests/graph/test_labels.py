@@ -1,6 +1,6 @@
 import pytest
 
-from crawlviz.ui.player.labels import short_labels
+from crawlviz.graph.labels import short_labels
 
 
 @pytest.mark.parametrize(
