@@ -27,11 +27,11 @@ class Document:
 
     @cached_property
     def head(self) -> str:
-        """The beginning of the text, without leading white space: enough to tell formats apart."""
+        """The beginning of the text, trimmed and with LF line ends: enough to tell formats apart."""
         head = self._open().read(HEAD_CHARACTERS)
         if "\0" in head:
             raise InputError(f"The file is binary data, not {self.encoding.name} text: it holds zero bytes.")
-        return head.lstrip(BYTE_ORDER_MARK).lstrip()
+        return head.lstrip(BYTE_ORDER_MARK).lstrip().replace("\r\n", "\n").replace("\r", "\n")
 
     def lines(self) -> Iterator[str]:
         """Each line with its own ending, decoded as it is needed."""

@@ -48,7 +48,7 @@ def test_too_much_unpacked_is_refused_without_holding_it(pack, monkeypatch):
     data = pack(bytes(11_000_000))
     tracemalloc.start()
     try:
-        with pytest.raises(InputError, match="Unpacked.*10 MB"):
+        with pytest.raises(InputError, match=r"Unpacked.*10 MB"):
             read_bytes(data)
         assert tracemalloc.get_traced_memory()[1] < 6_000_000
     finally:

@@ -60,6 +60,7 @@ def test_shapes(value):
         "import os\nweb = {'a': ['b'], 'b': ['c']}\nseen = []\nraise SystemExit",
         "nodes = ['a', 'b', 'c']\nedges = [('a', 'b'), ('b', 'c')]",
         "[('a', 'b'), ('b', 'c')]",
+        "# old line ends\rg = {'a': ['b'],\r'b': ['c']}",
         "graph = {'a': [('b', 2)], 'b': [('c', 1)]}",
         "const graph = {a: ['b'], b: ['c']};",
         '{"from": "a", "to": "b"}\n{"from": "b", "to": "c"}\n',

@@ -22,6 +22,8 @@ FORKS = [
     "to from\nb a\nc a\nc b",
     "a b {}\na c {'weight': 2, 'kind': 'nav'}\nb c {}",
     "a b c\nb c",
+    "My site links\na b\na c\nb c",
+    "| from | to |\n|---|---|\n| a | b |\n| a | c |\n| b | c |",
     "a: b c\nb: c\nc:",
     "a: b, c\nb: c",
     "a:b,c\nb:c",
@@ -45,6 +47,7 @@ def test_ways_to_type_a_graph(text):
     [
         "1 2 7\n1 3 1\n2 3 4",
         "1 2 3\n2 3\n3",
+        "u v w\n1 2 7\n1 3 1\n2 3 4",
         "1 2\n1\t3\n2 3",
         "1: 2 3\n2: 3",
         "%%MatrixMarket matrix coordinate pattern general\n3 3 3\n1 2\n1 3\n2 3",
@@ -61,6 +64,10 @@ def test_both_ways(text):
 
 def test_a_file_that_says_it_is_undirected():
     assert pages("# Undirected graph: x\n1\t2") == {"1": ["2"], "2": ["1"]}
+
+
+def test_colons_inside_names():
+    assert pages("a:80,b\nc:80,b") == {"a:80": ["b"], "b": [], "c:80": ["b"]}
 
 
 def test_a_line_of_counts_is_no_link():
@@ -90,6 +97,7 @@ def test_swap(text):
         ("a -> b [color=red]", "Line 1: can't read"),
         ("1 /a\n2 /b\n1 2\n2 9", "Line 4 uses the id '9'"),
         ("0 1 0\n0 0 1\n1 0 0", "adjacency matrix"),
+        ("a - b\nb - c", "because of '-'"),
         ("1 2 3\n2 4 5", "Can't tell"),
         ("Dear all,\nhere are the links.\nSee you on Monday at ten.", "Line 1 doesn't read as links"),
     ],

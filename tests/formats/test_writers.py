@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from crawlviz.errors import InputError
-from crawlviz.formats import WRITERS, read_bytes, read_file, write_bytes, write_file
+from crawlviz.formats import read_bytes, read_file, write_bytes, write_file
 from crawlviz.graph.model import LinkGraph
 
 GRAPH = LinkGraph.of({"a": ["b", "a"], "b": [], "alone": []})
@@ -27,7 +27,7 @@ graphs = st.lists(names, min_size=1, max_size=6, unique=True).flatmap(
 )
 
 
-@pytest.mark.parametrize("extension", WRITERS)
+@pytest.mark.parametrize("extension", [".json", ".csv", ".tsv"])
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(pages=graphs)
 @example(pages={"source": ["target"], "target": []})

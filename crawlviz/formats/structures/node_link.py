@@ -105,7 +105,7 @@ def _ids(nodes: Records, end_ids: list[str], ends_are_numbers: bool, notes: list
     known_key = id_key or find_key(keys, LABEL_KEYS)
     ids = _field(nodes, known_key) if known_key else []
     if ends_are_numbers or ends.isdisjoint(ids):
-        known = set(ids or map(str, range(len(nodes))))
+        known = set(map(str, range(len(nodes))) if ends_are_numbers and not id_key else ids)
         unknown = next((end for end in end_ids if end not in known), end_ids[0])
         raise InputError(
             f"The edges don't match the nodes: one names {excerpt(unknown)}, which is not among them."

@@ -11,6 +11,9 @@ from crawlviz.formats.limits import MAX_LINE_CHARACTERS
 Row = tuple[int, list[str]]
 """A line number and that line's cells, which may still have white space around them."""
 
+# The fence around a table copied from Markdown, and the rule under its header.
+_MARKDOWN = re.compile(r"(```\w*|(\| ?:?-{3,}:? ?)+\|)\s*")
+
 
 def split_rows(lines: Iterator[str], separator: str, left_out: Counter[str]) -> Iterator[Row]:
     """Every row but the comments, which are counted in `left_out`.
@@ -27,7 +30,7 @@ def split_rows(lines: Iterator[str], separator: str, left_out: Counter[str]) -> 
         number += 1
         if len(line) > MAX_LINE_CHARACTERS:
             raise InputError(f"Line {number} is longer than the limit of {MAX_LINE_CHARACTERS:,} characters.")
-        if line[:1] in "#`" and _is_comment(number, line, separator):
+        if line[:1] in "#`|" and _is_comment(number, line, separator):
             left_out["comment"] += 1
         elif '"' not in line:
             yield number, line.split(separator)
@@ -49,7 +52,7 @@ def split_rows(lines: Iterator[str], separator: str, left_out: Counter[str]) -> 
 
 def _is_comment(number: int, line: str, separator: str) -> bool:
     if not line.startswith("#"):
-        return bool(re.fullmatch(r"```\w*\s*", line))  # The fence around a table copied from Markdown.
+        return bool(_MARKDOWN.fullmatch(line))
     # In the header "#,Source,Target", # names the column of row numbers.
     cells = [cell for cell in line.split(separator) if cell.strip()]
     return not (number == 1 and cells[:1] == ["#"] and len(cells) > 2)

@@ -31,7 +31,8 @@ def is_workbook(document: Document) -> bool:
 
 
 def read(document: Document, options: ReadOptions) -> Reading:
-    import openpyxl  # Slow to import, and most files don't need it.
+    # Slow to import, and most files don't need it.
+    import openpyxl  # type: ignore[import-untyped, unused-ignore]
 
     try:
         _check_archive(document.data)

@@ -11,7 +11,7 @@ from crawlviz.formats.text.lines import QUOTED, content_lines, first_lines, unqu
 from crawlviz.formats.text.name_lists import split_names, without_brackets
 from crawlviz.graph.model import GraphBuilder
 
-# A colon inside a name, as in "https://" or "Help:Links", has no space after it and no other colon's job.
+# A colon inside a name, as in "https://" or "Help:Links", has no space after it.
 _ENTRY = re.compile(rf"({QUOTED}|\w+://\S+?|[^,;|\t]+?)(?::(?:\s|$)|：)(.*)|(\w+):([^:/]*)")
 _LIST_COMMA = re.compile(r"，|,\s|^[^/]*,|,(/|\w+://)")
 
@@ -22,9 +22,12 @@ def has_colons(document: Document) -> bool:
     others = [
         line for line in lines if line not in entries and re.search(r"[\s,;|]", line.removeprefix("- "))
     ]
-    # "Help:Links Home" is a link between two names, unless every line is of that form.
-    is_spaced = any(re.search(r":(\s|$)|：", line) for line in entries)
-    return len(entries) > 2 * len(others) if is_spaced else len(entries) == len(lines) > 1
+    if any(re.search(r":(\s|$)|：", line) for line in entries):
+        return len(entries) > 2 * len(others)
+    # "a:b,c" could be a row with "Help:Links" or "host:80" in it, unless a name comes back as a source.
+    sources = {line.partition(":")[0] for line in entries}
+    targets = {name for line in entries for name in re.split(r"[\s,]", line.partition(":")[2])}
+    return len(entries) == len(lines) and not sources.isdisjoint(targets)
 
 
 def read(document: Document, options: ReadOptions) -> Reading:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from crawlviz.formats.document import Document
+from crawlviz.formats.limits import MAX_LINE_CHARACTERS
 from crawlviz.formats.tables.layout import SAMPLE_ROWS
 
 QUOTED = r'"(?:[^"\\]|\\.)*+"'
@@ -24,7 +25,7 @@ def content_lines(document: Document) -> Iterator[tuple[int, str]]:
 
 
 def first_lines(document: Document) -> list[str]:
-    return [line for _, line in islice(content_lines(document), SAMPLE_ROWS)]
+    return [line[:MAX_LINE_CHARACTERS] for _, line in islice(content_lines(document), SAMPLE_ROWS)]
 
 
 def words(line: str) -> list[str]:

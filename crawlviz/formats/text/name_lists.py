@@ -45,4 +45,4 @@ def _items(text: str) -> list[str]:
         else:
             spans.append(item.span())
             in_url = is_url(item[0])
-    return [item for start, end in spans if (item := text[start:end].strip())]
+    return [name for start, end in spans if (name := text[start:end].strip())]

@@ -51,10 +51,10 @@ def read(document: Document, options: ReadOptions) -> Reading:
     limits.check_table_lines(document.data)
     left_out: Counter[str] = Counter()
     rows = _rows(document)
-    if skipped := int(_starts_with_counts(document)):
-        next(rows)
-        left_out["the counts at the top"] = 1
-    sample = [cells for _, cells in islice(_rows(document), skipped, SAMPLE_ROWS)]
+    sample = [cells for _, cells in islice(_rows(document), SAMPLE_ROWS)]
+    if _starts_with_counts(document) or _starts_with_title(sample):
+        left_out[f"{excerpt(' '.join(next(rows)[1]))} at the top is not a link"] = 1
+        del sample[0]
     _refuse_matrix(sample)
     has_header = any(names_both_ends(cells[:100]) for cells in sample[:MAX_TITLE_ROWS] if len(cells) > 1)
     if not (has_header or options.source_column or options.target_column):
@@ -96,6 +96,15 @@ def _starts_with_counts(document: Document) -> bool:
     return link_count == 0 and len(pages) <= page_count
 
 
+def _starts_with_title(rows: list[list[str]]) -> bool:
+    """Several words above pairs, and none of them used again."""
+    first, *rest = rows
+    is_above_pairs = len(first) > 2 and len(rest) > 1 and all(len(cells) == 2 for cells in rest)
+    return (
+        is_above_pairs and not any(map(is_url, first)) and all({*first}.isdisjoint(cells) for cells in rest)
+    )
+
+
 def _refuse_matrix(rows: list[list[str]]) -> None:
     if len(rows) > 2 and all(len(cells) == len(rows) and {*cells} <= {"0", "1"} for cells in rows):
         raise InputError("This is an adjacency matrix. Write one link on each line instead, as in a -> b.")
@@ -103,6 +112,8 @@ def _refuse_matrix(rows: list[list[str]]) -> None:
 
 def _has_weights(rows: list[list[str]]) -> bool:
     """Whether what follows the first two names on a line is numbers that can't be pages."""
+    if rows[1:] and not any(map(is_number, rows[0])) and all(map(is_number, rows[1])):
+        rows = rows[1:]  # A header with unfamiliar names.
     extras = [cell for cells in rows for cell in cells[2:]]
     if not extras or not all(map(is_number, extras)) or max(map(len, rows)) > 5:
         return False
@@ -131,7 +142,7 @@ def _read_adjacency_list(rows: Iterator[Row], document: Document, options: ReadO
     link_count = 0
     for number, (source, *targets) in rows:
         for name in (source, *targets):
-            if name.endswith((",", ";", ".", ":", "=", "{", ">")) and not is_url(name):
+            if (name == "-" or name.endswith((",", ";", ".", ":", "=", "{", ">"))) and not is_url(name):
                 raise InputError(
                     f"Line {number} doesn't read as links, because of {excerpt(name)}. Write it as a -> b, c."
                 )
