@@ -1,0 +1,7 @@
+"""Guided lessons: data files whose words are filled in from, and checked against, the current run."""
+
+from crawlviz.lessons.model import Lesson
+from crawlviz.lessons.reading import builtin_lessons, read_lesson
+from crawlviz.lessons.telling import tell
+
+__all__ = ["Lesson", "builtin_lessons", "read_lesson", "tell"]

@@ -1,0 +1,126 @@
+"""The little language of lessons: `{fact}` in a text, and conditions such as `lost > 0 and order = dfs`."""
+
+import operator
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from crawlviz.crawl.orders import ORDERS
+from crawlviz.crawl.settings import CHECK_POINTS
+from crawlviz.dedup import DRIVERS
+from crawlviz.errors import InputError
+from crawlviz.units import format_bytes, plural
+
+Value = float | str | Sequence[str] | None  # None: the fact doesn't apply to this run, or costs too much.
+LookUp = Callable[[str], Value]
+
+WORDS = {*ORDERS, *CHECK_POINTS, *DRIVERS}  # Values of settings, which stand for themselves.
+MAX_LISTED = 6
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+_CLAUSE = re.compile(r"([\w.]+) ?(!=|<=|>=|=|<|>) ?([\w.]+)|(not )?([\w.]+)")
+_PLACEHOLDER = re.compile(r"\{([\w.]+)(?::([\w %-]+))?\}")
+
+
+class Clause(NamedTuple):
+    left: str
+    comparison: str
+    right: str
+
+
+def parse_condition(text: str) -> tuple[Clause, ...]:
+    """Clauses joined by `and`. A fact alone means that it is not zero or empty.
+
+    >>> parse_condition("not lost")
+    (Clause(left='lost', comparison='=', right='0'),)
+    """
+    clauses = []
+    for part in " ".join(text.split()).split(" and ") if text.strip() else ():
+        match = _CLAUSE.fullmatch(part)
+        if not match:
+            raise InputError(f"{part!r} is not a condition such as 'finished', 'not lost' or 'lost > 2'.")
+        left, comparison, right, negated, alone = match.groups()
+        clauses.append(
+            Clause(alone, "=" if negated else "!=", "0") if alone else Clause(left, comparison, right)
+        )
+    return tuple(clauses)
+
+
+def facts_named(text: str, condition: Iterable[Clause]) -> list[str]:
+    """Every fact that a text and its condition ask for."""
+    if set("{}") & set(_PLACEHOLDER.sub("", text)):
+        raise InputError("A brace is not part of a placeholder such as {lost} or {lost:page}.")
+    sides = [side for clause in condition for side in (clause.left, clause.right)]
+    compared = [side for side in sides if side not in WORDS and not _NUMBER.fullmatch(side)]
+    return [match[1] for match in _PLACEHOLDER.finditer(text)] + compared
+
+
+def holds(condition: Iterable[Clause], look_up: LookUp) -> bool:
+    """Whether every clause is true. One about a fact that is not known is false."""
+
+    def value(side: str) -> Value:
+        return side if side in WORDS else float(side) if _NUMBER.fullmatch(side) else look_up(side)
+
+    return all(_compare(value(left), comparison, value(right)) for left, comparison, right in condition)
+
+
+def _compare(left: Value, comparison: str, right: Value) -> bool:
+    if left is None or right is None:
+        return False
+    if isinstance(left, int | float) or isinstance(right, int | float):
+        return _COMPARISONS[comparison](_amount(left), _amount(right))
+    return comparison in ("=", "!=") and _COMPARISONS[comparison](left, right)
+
+
+def _amount(value: float | Sequence[str]) -> float:
+    """Where a number is needed, a list stands for its length."""
+    return value if isinstance(value, int | float) else len(value)
+
+
+def fill(text: str, look_up: LookUp) -> str | None:
+    """The text with its facts written in, or None if one of them is not known.
+
+    >>> fill("{lost:page}: {lost}", {"lost": ["/a", "/b"]}.get)
+    '2 pages: /a and /b'
+    """
+    pieces = _PLACEHOLDER.split(text)  # Text, then fact, style and text again for each placeholder.
+    filled = pieces[0]
+    for name, style, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        value = look_up(name)
+        if value is None:
+            return None
+        filled += _write(value, style) + after
+    return filled
+
+
+def _write(value: float | str | Sequence[str], style: str | None) -> str:
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, int | float) and style in (None, "path"):
+        return _write_list(value, as_path=style == "path")
+    amount = _amount(value)
+    if style == "size":
+        return format_bytes(amount)
+    if style == "%":
+        return f"{100 * amount:.3g}%" if amount < 0.1 or amount > 0.99 else f"{amount:.0%}"
+    noun = None if style == "count" else style
+    if amount == int(amount):
+        return plural(int(amount), noun) if noun else f"{int(amount):,}"
+    number = f"{amount:,.1f}" if amount >= 1 else f"{amount:.2g}"
+    return f"{number} {noun}s" if noun else number
+
+
+def _write_list(items: Sequence[str], as_path: bool) -> str:
+    shown, more = list(items[:MAX_LISTED]), len(items) - MAX_LISTED
+    if as_path:
+        return " → ".join([*shown, "…"] if more > 0 else shown)
+    if more > 0:
+        shown.append(f"{more:,} more")
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown) or "none"

@@ -1,0 +1,219 @@
+"""Reading a lesson's TOML file. Anyone may upload one, so every part is checked and bounded."""
+
+import re
+import tomllib
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+from crawlviz.bundle import SAMPLE_GRAPHS
+from crawlviz.crawl.run import run_crawl
+from crawlviz.crawl.settings import Settings
+from crawlviz.dedup import METHODS
+from crawlviz.errors import InputError
+from crawlviz.formats import read_file
+from crawlviz.graph.model import LinkGraph, known_pages
+from crawlviz.graph.start import start_pages
+from crawlviz.lessons.facts import RUN_FACTS, check_fact
+from crawlviz.lessons.language import Clause, facts_named, parse_condition
+from crawlviz.lessons.model import Lesson, Statement, Try
+from crawlviz.lessons.moments import MOMENTS, STEP_FACTS
+from crawlviz.lessons.study import RECORDING, Study
+from crawlviz.lessons.telling import true_statements
+
+FORMAT = "crawlviz-lesson"
+VERSION = 1
+BUILTIN = Path(__file__).parent / "builtin"
+KEYS = ("format", "version", "title", "summary", "sample", "pages", "start", "settings", "variants")
+LISTS = {"question": 5, "stop": 25, "answer": 20, "try": 8}  # And the most entries of each.
+
+MAX_BYTES = 50_000
+MAX_DOTS_IN_A_LINE = 200
+MAX_PAGES_AND_LINKS = 1_000
+MAX_VARIANTS = 4
+MAX_CHARACTERS = {"title": 60, "summary": 120, "label": 18, "text": 600, "when": 300}
+MAX_SETTINGS = {"bitmap_bits": 2**20, "bloom_bits": 2**20, "max_fetches": 200}
+
+T = TypeVar("T")
+Table = dict[str, Any]
+_KINDS = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}
+
+
+@cache
+def builtin_lessons() -> Mapping[str, Lesson]:
+    """Each lesson by its slug. The number that begins a file's name gives the teaching order."""
+    paths = sorted(BUILTIN.glob("*.toml"))
+    return MappingProxyType({path.stem.partition("-")[2]: read_lesson(path.read_bytes()) for path in paths})
+
+
+def read_lesson(data: bytes) -> Lesson:
+    """The lesson in a file. Any fault is an `InputError` that names it."""
+    source, stored = _parse(data)
+    _check_format(stored)
+    _check_keys(stored, (*KEYS, *LISTS))
+    title = _text(stored, "title")
+    variants = _variants(_get(stored, "variants", dict))
+    lesson = Lesson(
+        title=title,
+        summary=_text(stored, "summary"),
+        graph=_graph(stored, title),
+        source=source,
+        questions=_entries(stored, "question", partial(_statement, variants)),
+        stops=_entries(stored, "stop", partial(_stop, variants)),
+        answers=_entries(stored, "answer", partial(_statement, variants)),
+        tries=_entries(stored, "try", partial(_try, variants)),
+        variants=variants,
+    )
+    if not (lesson.questions and lesson.answers):
+        raise InputError("A lesson needs a [[question]] and an [[answer]].")
+    opening = run_crawl(lesson.graph, Settings().updated(lesson.graph.settings), recording=RECORDING)
+    return replace(lesson, true_at_first=frozenset(true_statements(lesson, Study(opening, variants))))
+
+
+def _parse(data: bytes) -> tuple[str, Table]:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"A lesson file may hold at most {MAX_BYTES:,} bytes, not {len(data):,}.")
+    # The parser's memory grows with the square of the parts in a dotted key.
+    if any(line.count(b".") > MAX_DOTS_IN_A_LINE for line in data.split(b"\n")):
+        raise InputError(f"A line of the lesson has more than {MAX_DOTS_IN_A_LINE} full stops. Split it.")
+    try:
+        source = data.decode("utf-8-sig")
+        return source, tomllib.loads(source)
+    except UnicodeDecodeError:
+        raise InputError("A lesson file must be saved as UTF-8 text.") from None
+    except RecursionError:
+        raise InputError("The lesson is nested too deeply.") from None
+    except ValueError as error:
+        raise InputError(f"The lesson is not valid TOML: {error}.") from None
+
+
+def _check_format(stored: Table) -> None:
+    if stored.get("format") != FORMAT:
+        raise InputError(f'This is not a lesson file, which begins with format = "{FORMAT}".')
+    version = _get(stored, "version", int)
+    if version < 1:
+        raise InputError('"version" must be a whole number from 1 up.')
+    if version > VERSION:
+        raise InputError(
+            f"The lesson is version {version}, and this crawlviz reads up to version {VERSION}. "
+            "Upgrade crawlviz to open it."
+        )
+
+
+def _graph(stored: Table, title: str) -> LinkGraph:
+    if ("sample" in stored) == ("pages" in stored):
+        raise InputError('A lesson needs either "sample" or [pages], and not both.')
+    if "sample" in stored:
+        paths = {path.stem: path for path in sorted(SAMPLE_GRAPHS.glob("*.json"))}
+        graph = read_file(paths[_choice(stored, "sample", paths) or ""]).graph
+    else:
+        pages = _get(stored, "pages", dict)
+        graph = replace(LinkGraph.of({page: _names(pages, page) for page in pages}), title=title)
+        if not 0 < len(graph.pages) + graph.link_count <= MAX_PAGES_AND_LINKS:
+            raise InputError(f"[pages] must hold from 1 to {MAX_PAGES_AND_LINKS:,} pages and links in all.")
+    start = start_pages(graph, dict.fromkeys(known_pages(graph.pages, _names(stored, "start"))))
+    return replace(graph, start=start, settings={**graph.settings, **_settings(stored, "settings")})
+
+
+def _variants(stored: Table) -> dict[str, Table]:
+    if len(stored) > MAX_VARIANTS:
+        raise InputError(f"A lesson may have at most {MAX_VARIANTS} variants.")
+    for name in stored:
+        if not re.fullmatch(r"[a-z]\w*", name) or name in {*METHODS, *RUN_FACTS, *STEP_FACTS}:
+            raise InputError(f"The variant {name!r} needs a one-word name that no method or fact has.")
+    return {name: _settings(stored, name) for name in stored}
+
+
+def _settings(table: Table, key: str) -> Table:
+    changes: Table = _get(table, key, dict)
+    for name, value in changes.items():
+        if isinstance(value, list | dict) or (isinstance(value, int) and value.bit_length() > 64):
+            raise InputError(f"The setting {name!r} must be one word or a number of ordinary size.")
+    Settings().updated(changes)
+    for name, most in MAX_SETTINGS.items():
+        if changes.get(name, 0) > most:
+            raise InputError(f"In a lesson, {name} may be at most {most:,}.")
+    return changes
+
+
+def _entries(stored: Table, key: str, read: Callable[[Table], T]) -> tuple[T, ...]:
+    tables = stored.get(key, [])
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise InputError(f"Write each {key} under its own [[{key}]] heading.")
+    if len(tables) > LISTS[key]:
+        raise InputError(f"A lesson may have at most {LISTS[key]} of [[{key}]].")
+    entries = []
+    for number, table in enumerate(tables, 1):
+        try:
+            entries.append(read(table))
+        except InputError as error:
+            raise InputError(f"In [[{key}]] number {number}: {error}") from None
+    return tuple(entries)
+
+
+def _statement(variants: Collection[str], table: Table) -> Statement:
+    _check_keys(table, ("text", "when", "at", "nth", "page", "method"))
+    text, at = _text(table, "text"), _choice(table, "at", MOMENTS)
+    nth = _get(table, "nth", int) if "nth" in table else 1
+    if nth == 0:
+        raise InputError('"nth" counts from 1, or back from -1.')
+    if not at and {"nth", "page", "method"} & table.keys():
+        raise InputError('"nth", "page" and "method" need an "at".')
+    when = _condition(table, text, variants, has_moment=bool(at))
+    return Statement(text, when, at, nth, _get(table, "page", str) or None, _choice(table, "method", METHODS))
+
+
+def _stop(variants: Collection[str], table: Table) -> Statement:
+    if "at" not in table:
+        raise InputError(f'A stop needs an "at": one of {", ".join(MOMENTS)}.')
+    return _statement(variants, table)
+
+
+def _try(variants: Collection[str], table: Table) -> Try:
+    _check_keys(table, ("label", "settings", "when"))
+    if not (settings := _settings(table, "settings")):
+        raise InputError('"settings" is missing.')
+    return Try(_text(table, "label"), settings, _condition(table, "", variants, has_moment=False))
+
+
+def _condition(table: Table, text: str, variants: Collection[str], has_moment: bool) -> tuple[Clause, ...]:
+    when = parse_condition(_text(table, "when")) if "when" in table else ()
+    for name in facts_named(text, when):
+        check_fact(name, variants, has_moment)
+    return when
+
+
+def _check_keys(table: Table, known: Collection[str]) -> None:
+    for key in table:
+        if key not in known:
+            raise InputError(f"The key {key!r} is not one of {', '.join(known)}.")
+
+
+def _get(table: Table, key: str, kind: type[T]) -> T:
+    value = table.get(key, kind())
+    if type(value) is not kind or (isinstance(value, int) and value.bit_length() > 64):
+        raise InputError(f'"{key}" must be {_KINDS[kind]}.')
+    return value
+
+
+def _text(table: Table, key: str) -> str:
+    text = " ".join(_get(table, key, str).split())
+    if not 0 < len(text) <= MAX_CHARACTERS[key]:
+        raise InputError(f'"{key}" must have from 1 to {MAX_CHARACTERS[key]} characters.')
+    return text
+
+
+def _names(table: Table, key: str) -> list[str]:
+    names = _get(table, key, list)
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(f'"{key}" must be a list of page names in quotes.')
+    return names
+
+
+def _choice(table: Table, key: str, choices: Collection[str]) -> str | None:
+    if key in table and _get(table, key, str) not in choices:
+        raise InputError(f'"{key}" must be one of {", ".join(choices)}; not {table[key]!r}.')
+    return table.get(key)

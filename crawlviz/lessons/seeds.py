@@ -1,0 +1,74 @@
+"""Luck or design: how a filter fares when only the hash seed changes, and the smallest that loses nothing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from crawlviz.crawl.outcome import find_outcome
+from crawlviz.crawl.run import Run
+from crawlviz.crawl.settings import MAX_SEED
+from crawlviz.dedup import DRIVERS
+from crawlviz.dedup.bloom import BloomFilter
+from crawlviz.dedup.formulas import MAX_HASHES
+from crawlviz.dedup.hashing import positions
+from crawlviz.graph.reach import cut_off_by
+
+OTHER_SEEDS = 100
+SEEDED_DRIVERS = ("bitmap", "bloom")
+MAX_BITS_SWEPT = 2**20
+MAX_URLS_SEARCHED = 60
+MAX_BITS_A_URL = 16
+
+
+class BestFilter(NamedTuple):
+    bits: int
+    hashes: int
+    lossless_seeds: int  # Of the other seeds.
+
+
+def other_seeds(run: Run) -> list[int]:
+    return [(run.sizes.hash_seed + ahead) % (MAX_SEED + 1) for ahead in range(1, OTHER_SEEDS + 1)]
+
+
+def losses_on_other_seeds(run: Run) -> list[int] | None:
+    """The pages that the driver loses with each of the other seeds."""
+    sizes, pages = run.sizes, run.graph.pages
+    if run.settings.method not in SEEDED_DRIVERS or max(sizes.bitmap_bits, sizes.bloom_bits) > MAX_BITS_SWEPT:
+        return None
+    losses = []
+    for seed in other_seeds(run):
+        with DRIVERS[run.settings.method].make(replace(sizes, hash_seed=seed)) as driver:
+            refused = find_outcome(pages, run.start, driver.check, run.settings).false_positives
+        losses.append(len(refused) + len(cut_off_by(pages, run.start, refused)))
+    return losses
+
+
+def smallest_lossless_filter(run: Run) -> BestFilter | None:
+    """The Bloom filter of fewest bits, then fewest hashes, that loses no page with the run's seed."""
+    # A filter that makes no mistake crawls as a set does, so every candidate meets the URLs in this order.
+    exact = replace(run.settings, method="set", max_fetches=None)
+    urls = find_outcome(run.graph.pages, run.start, lambda _: False, exact).checked
+    if not 0 < len(urls) <= MAX_URLS_SEARCHED:
+        return None
+    # Hash once: a position is this 64-bit number modulo the size.
+    numbers = [positions(url, 2**64, MAX_HASHES, run.sizes.hash_seed) for url in urls]
+    for bits in range(len(urls), MAX_BITS_A_URL * len(urls)):  # Each URL needs a bit of its own.
+        masks = [0] * len(urls)
+        for hashes in range(1, MAX_HASHES + 1):
+            masks = [mask | 1 << row[hashes - 1] % bits for mask, row in zip(masks, numbers, strict=True)]
+            if _each_adds_a_bit(masks):
+                return BestFilter(bits, hashes, _lossless_seeds(urls, bits, hashes, other_seeds(run)))
+    return None
+
+
+def _each_adds_a_bit(masks: Iterable[int]) -> bool:
+    taken = 0
+    for mask in masks:
+        if mask & taken == mask:
+            return False
+        taken |= mask
+    return True
+
+
+def _lossless_seeds(urls: Sequence[str], bits: int, hashes: int, seeds: Iterable[int]) -> int:
+    return sum(not any(map(BloomFilter(bits, hashes, seed).check, urls)) for seed in seeds)

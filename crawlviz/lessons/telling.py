@@ -1,0 +1,58 @@
+"""A lesson told about the current run: only what is true of it, with its numbers."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from crawlviz.crawl.run import Run
+from crawlviz.lessons.facts import look_up
+from crawlviz.lessons.language import fill, holds
+from crawlviz.lessons.model import Lesson, Statement, Try
+from crawlviz.lessons.moments import find_moment
+from crawlviz.lessons.study import Study
+
+MAX_TRIES_SHOWN = 3
+NO_ANSWER = "The lesson's answer doesn't fit this graph and these settings. Undo, or open the lesson again."
+
+
+class Said(NamedTuple):
+    text: str
+    step: int  # 0 for a statement about no one step.
+
+
+def tell(lesson: Lesson, run: Run) -> dict[str, Any]:
+    """The lesson's question, stops, answer and buttons for `run`, as plain data."""
+    study = Study(run, lesson.variants)
+    said = true_statements(lesson, study)
+    stops: dict[int, dict[str, object]] = {}
+    for stop in lesson.stops:
+        if stop in said:
+            text, step = said[stop]
+            panel = stop.method if stop.method in run.watches else None
+            stops.setdefault(step, {"step": step, "text": text, "method": panel})
+    tries = [offer for offer in lesson.tries if _is_worth_trying(offer, study)][:MAX_TRIES_SHOWN]
+    return {
+        "title": lesson.title,
+        "question": next((said[asked].text for asked in lesson.questions if asked in said), lesson.summary),
+        "stops": [stops[step] for step in sorted(stops)],
+        "answer": " ".join(said[part].text for part in lesson.answers if part in said) or NO_ANSWER,
+        "tries": [{"label": offer.label, "settings": dict(offer.settings)} for offer in tries],
+        "withheld": len(lesson.true_at_first - said.keys()),
+    }
+
+
+def true_statements(lesson: Lesson, study: Study) -> dict[Statement, Said]:
+    said = {}
+    for statement in (*lesson.questions, *lesson.stops, *lesson.answers):
+        moment = find_moment(study, statement)
+        if statement.at and not moment:
+            continue
+        facts: Callable[[str], Any] = cache(partial(look_up, study, moment))
+        if holds(statement.when, facts) and (text := fill(statement.text, facts)):
+            said[statement] = Said(text, moment.step if moment else 0)
+    return said
+
+
+def _is_worth_trying(offer: Try, study: Study) -> bool:
+    settings = study.run.settings
+    return settings.updated(offer.settings) != settings and holds(offer.when, partial(look_up, study, None))
