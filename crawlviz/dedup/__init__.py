@@ -36,6 +36,8 @@ class MethodKind:
     work_unit: str
     exact: bool = True
     scans: bool = False
+    survives_restart: bool = False  # Whether what it keeps is on disk.
+    sharing: str = "no"  # Whether workers in other processes can use the same store.
 
     def why_not_run(self, urls: int) -> str | None:
         if self.scans and urls > MAX_SCANNED_URLS:
@@ -45,11 +47,20 @@ class MethodKind:
 
 METHODS = {
     "list": MethodKind("List", lambda _: UrlList(), "comparisons", scans=True),
-    "file": MethodKind("Text file", lambda _: TextFile(), "lines read", scans=True),
+    "file": MethodKind(
+        "Text file",
+        lambda _: TextFile(),
+        "lines read",
+        scans=True,
+        survives_restart=True,
+        sharing="with a lock",
+    ),
     "set": MethodKind("Set", lambda _: UrlSet(), "look-ups"),
     "hashtable": MethodKind("Hash table", lambda s: HashTable(s.hash_seed), "comparisons"),
     "md5": MethodKind("MD5", lambda s: Md5Set(s.md5_bits), "look-ups", exact=False),
-    "sqlite": MethodKind("SQLite", lambda _: SqliteTable(), "queries"),
+    "sqlite": MethodKind(
+        "SQLite", lambda _: SqliteTable(), "queries", survives_restart=True, sharing="on one machine"
+    ),
     "bitmap": MethodKind("Bitmap", lambda s: Bitmap(s.bitmap_bits, s.hash_seed), "bits read", exact=False),
     "bloom": MethodKind(
         "Bloom filter",
