@@ -154,6 +154,7 @@ STEP_FACTS: dict[str, Callable[[Moment], Value]] = {
     "bucket": lambda m: m.bucket(m.event.url),
     "culprits": lambda m: m.culprits,
     "behind": Moment.behind,
+    "mistaken": lambda m: m.event.reason == "false_positive",
 }
 
 
