@@ -12,7 +12,7 @@ from crawlviz.dedup.formulas import MAX_HASHES, best_hashes
 USUAL_PERCENT = 95  # "Usually" means in this share of seeds.
 MOST_SEEDS = 100
 FEWEST_SEEDS = 5
-WORK_BUDGET = 20_000_000  # In links followed: a few seconds.
+WORK_BUDGET = 14_000_000  # In links followed: a few seconds.
 _BITS_A_PAGE = (1, 2, 4, 6, 8, 12, 16, 24, 32)
 _FEWEST_HASH_COUNTS = 8
 
@@ -51,7 +51,8 @@ class Effort:
     @classmethod
     def of(cls, trials: Trials, filters: int, fewest: int = FEWEST_SEEDS) -> "Effort":
         affordable = WORK_BUDGET // max(1, trials.cost * filters)
-        return cls(max(fewest, min(MOST_SEEDS, affordable)), affordable < fewest)
+        round_number = min(MOST_SEEDS, affordable) // fewest * fewest
+        return cls(max(fewest, round_number), affordable < fewest)
 
 
 def sizes_to_try(pages: int) -> list[int]:

@@ -37,11 +37,12 @@ class Trials:
         if not taken_for_seen(positions[self._checked_rows]).any():
             return 0
         # A mistake changes what is checked after it, so only a real crawl can tell the rest.
-        rows = positions.tolist()
+        flat = positions.ravel().tolist()  # A list for each URL would keep the garbage collector busy.
         bits_set: set[int] = set()
 
         def says_seen(url: str) -> bool:
-            places = rows[self._row_of[url]]
+            first = self._row_of[url] * hashes
+            places = flat[first : first + hashes]
             if bits_set.issuperset(places):
                 return True
             bits_set.update(places)

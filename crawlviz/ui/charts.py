@@ -11,7 +11,7 @@ COLOURS = {
     "light": {"set": "#0b6bb0", "bitmap": "#b86e00", "bloom": "#00808c", "other": "#6b7480"},
     "dark": {"set": "#56aef0", "bitmap": "#f0b030", "bloom": "#3cc8d4", "other": "#a9b3bf"},
 }
-_HEIGHT = 430
+CHART_HEIGHT = 430
 _FONT_SIZE = 13
 
 
@@ -49,7 +49,7 @@ def marker_at(field: str, value: float, label: str) -> alt.LayerChart:
     return alt.LayerChart(layer=[line, text])
 
 
-def show_chart(*layers: Any, description: str, height: int = _HEIGHT) -> None:
+def show_chart(*layers: Any, description: str, height: int = CHART_HEIGHT) -> None:
     """Draw the layers over each other. The `description` is for screen readers."""
     chart = (
         alt.LayerChart(layer=list(layers), description=description, height=height)

@@ -20,7 +20,7 @@ _MOST_BARS = 40
 
 
 def show_shape(run: Run) -> None:
-    def analyse(progress: Progress) -> Shape:
+    def analyse(_: Progress) -> Shape:  # networkx tells of no progress, so a spinner has to do.
         with st.spinner("Analysing the graph"):
             return find_shape(run.graph.pages, run.start)
 
@@ -66,9 +66,9 @@ def _show_cycles(shape: Shape) -> None:
         return
     st.caption("Any one cycle traps a crawl with no dedup.")
     st.markdown(
-        f"They form {plural(len(shape.cycle_groups), 'group')} of pages that all lead to each other. "
-        f"The largest has {plural(shape.cycle_groups[0], 'page')}. "
-        f"The graph has {plural(shape.self_links, 'self-link')}."
+        f"- Groups whose pages all lead to each other: **{len(shape.cycle_groups):,}**\n"
+        f"- Pages in the largest group: **{shape.cycle_groups[0]:,}**\n"
+        f"- Links from a page to itself: **{shape.self_links:,}**"
     )
     cycle = shape.example_cycle[:-1]
     labels = short_labels(cycle[:_CYCLE_PAGES_SHOWN])
@@ -88,6 +88,6 @@ def _show_guards(shape: Shape) -> None:
     if not worst:
         st.caption("Start pages apart, no page is the only way to another.")
         return
-    st.caption("The only ways in to other pages, start pages apart.")
+    st.caption("Each is the only way to others. Start pages are left out.")
     table = {"Page": short_labels(list(worst)), "Cuts off": list(worst.values())}
     st.dataframe(table, height="content", row_height=30)

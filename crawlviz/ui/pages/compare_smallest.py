@@ -62,9 +62,9 @@ def _evidence(answer: SmallestFilter) -> str:
     fresh = answer.fresh.seeds_within(answer.allowed)
     short = f", which is short of {USUAL_PERCENT}%" if 100 * fresh < USUAL_PERCENT * seeds else ""
     return (
-        f"**Measured:** it met the target in {answer.searched.seeds_within(answer.allowed)} of the {seeds} "
-        f"seeds that chose it. A fairer test is {seeds} fresh seeds: it met it in {fresh}{short}. "
-        f"The worst of them lost {plural(max(answer.fresh.counts), 'page')}."
+        f"**Measured:** it passed {answer.searched.seeds_within(answer.allowed)} of the {seeds} seeds that "
+        f"chose it. In a fairer test, it passed {fresh} of {seeds} fresh seeds{short}. "
+        f"The worst of those lost {plural(max(answer.fresh.counts), 'page')}."
     )
 
 

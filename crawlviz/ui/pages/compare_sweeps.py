@@ -1,6 +1,6 @@
 """Two charts over many hash seeds: pages lost against memory, and false positives against hashes."""
 
-from typing import Any
+from typing import Any, Literal
 
 import altair as alt
 import streamlit as st
@@ -18,11 +18,12 @@ from crawlviz.crawl.sweep import (
 )
 from crawlviz.dedup import METHODS
 from crawlviz.dedup.formulas import best_hashes, expected_false_positives
-from crawlviz.ui.charts import chart_of, count_axis, marker_at, series_colours, show_chart
+from crawlviz.ui.charts import CHART_HEIGHT, chart_of, count_axis, marker_at, series_colours, show_chart
 from crawlviz.ui.pages.compare_work import crawl_of, trials_of, worked_out
 from crawlviz.units import format_bytes, plural
 
 _LOW_PERCENT = 100 - USUAL_PERCENT
+_ROWS_BESIDE_CHART = 14
 _TOOLTIP = [
     alt.Tooltip("bits:Q", title="Bits", format=","),
     alt.Tooltip("hashes:Q", title="Hashes"),
@@ -99,7 +100,8 @@ def show_hashes(run: Run) -> None:
         for spread in spreads
     ]
     decimals = dict.fromkeys(("Measured mean", "Projected"), st.column_config.NumberColumn(format="%.2f"))
-    table.dataframe(figures, column_config=decimals, row_height=31)
+    height: int | Literal["content"] = "content" if len(figures) <= _ROWS_BESIDE_CHART else CHART_HEIGHT
+    table.dataframe(figures, column_config=decimals, height=height, row_height=28)
     st.caption(
         f"{_how_measured(effort)} The filter watches an exact crawl. The formula adds up each URL's chance of "
         "a false positive while the filter fills. More hashes test more bits, but fill the filter sooner: "

@@ -35,7 +35,7 @@ def worked_out(
     if not results:
         if is_long:
             with slot.container():
-                st.caption("This graph is large, so this may take a minute or more.")
+                st.caption("This graph is large, so this can take from seconds to minutes.")
                 if not st.button(button):
                     return None
         with progress_in(slot) as progress:

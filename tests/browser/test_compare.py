@@ -1,0 +1,73 @@
+import csv
+import io
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from crawlviz.crawl.run import run_crawl
+from crawlviz.ui.charts import COLOURS
+from crawlviz.ui.samples import OPENING_SAMPLE
+from crawlviz.ui.workspace import open_sample
+from tests.support import ROOT
+
+# Each view, and words that appear once it is complete.
+VIEWS = {
+    "Memory and loss": "Take the size as approximate",
+    "Number of hashes": "The filter watches an exact crawl",
+    "Shape of the graph": "that can be reached from the start",
+    "Methods": "Every figure is measured",
+}
+
+
+def compare(tab, view="Methods"):
+    tab.page.get_by_role("link", name="Compare").click()
+    show(tab, view)
+
+
+def show(tab, view):
+    tab.page.get_by_role("tab", name=view).click()
+    expect(tab.page.get_by_text(VIEWS[view])).to_be_visible()
+
+
+def test_the_table_has_every_method_and_the_lost_pages_download(tab):
+    project = open_sample(OPENING_SAMPLE)
+    run = run_crawl(project.graph, project.settings)
+    compare(tab)
+    rows = tab.page.get_by_test_id("stDataFrame").first.locator("tbody tr")
+    expect(rows).to_have_count(8)
+    expect(rows.last.locator("td").nth(6)).to_have_text(str(len(run.loss)))
+    lost = csv.DictReader(io.StringIO(tab.download("Download lost pages").decode()))
+    causes = {row["page"]: row["behind"] for row in lost if row["method"] == "bloom"}
+    assert causes == dict.fromkeys(run.loss.false_positives, "") | run.loss.cut_off
+
+
+def test_the_smallest_filter_is_applied_in_one_click(tab):
+    compare(tab, "Memory and loss")
+    tab.enter(re.compile("loses at most"), 10)
+    expect(tab.page.get_by_text("That is 2 of the 23 pages")).to_be_visible()
+    answer = tab.page.get_by_role("heading", name="bits")
+    expect(answer).to_have_text("120 bits (15 B), k = 4")
+    tab.press("Apply in the player")
+    expect(tab.page.get_by_role("spinbutton", name="Bits", exact=True)).to_have_value("120")
+    expect(tab.page.get_by_role("spinbutton", name="Hashes", exact=True)).to_have_value("4")
+
+
+@pytest.mark.parametrize(
+    "pages", ['{"a": []}', '{"a": ["![x](x.png)"], "![x](x.png)": ["c", "a"], "alone": []}']
+)
+def test_every_view_takes_an_odd_graph_with_no_dedup_and_shows_its_text_as_typed(tab, pages):
+    heading = '"format": "crawlviz", "version": 1, "title": "__odd__", "settings": {"method": "none"}'
+    tab.upload("odd.json", f'{{{heading}, "pages": {pages}}}'.encode())
+    expect(tab.page.get_by_role("combobox", name="Driver")).to_have_value("No dedup")
+    compare(tab)
+    expect(tab.page.get_by_text(re.compile("^__odd__: "))).to_be_visible()
+    for view in VIEWS:
+        show(tab, view)
+    assert not [url for url in tab.requests if url.endswith("x.png")]
+
+
+def test_charts_use_the_colours_of_the_player():
+    styles = (ROOT / "crawlviz/ui/player/web/player.css").read_text(encoding="utf-8")
+    for method, light in COLOURS["light"].items():
+        assert re.findall(rf"--{method}: (#\w+)", styles)[:2] == [light, COLOURS["dark"][method]]
