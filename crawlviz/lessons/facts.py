@@ -19,7 +19,7 @@ RUN_FACTS: dict[str, Callable[[Study], Value]] = {
     "bloom_bits": lambda s: s.run.sizes.bloom_bits,
     "bloom_hashes": lambda s: s.run.sizes.bloom_hashes,
     "md5_bits": lambda s: s.run.sizes.md5_bits,
-    "hash_seed": lambda s: str(s.run.sizes.hash_seed),  # Text, so that it is written as it is typed.
+    "hash_seed": lambda s: s.run.sizes.hash_seed,
     "exact": lambda s: s.run.settings.method != NO_DEDUP and not s.run.outcome.false_positives,
     "pages": lambda s: len(s.reachable),
     "links": lambda s: sum(len(s.run.graph.pages[page]) for page in s.reachable),

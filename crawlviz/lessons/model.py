@@ -39,5 +39,5 @@ class Lesson:
     answers: tuple[Statement, ...]
     tries: tuple[Try, ...]
     variants: Mapping[str, Mapping[str, object]]  # Other runs to quote, as changes to the current settings.
-    # What holds as the lesson opens. The rest is written for other states, so leaving it out withholds nothing.
-    true_at_first: frozenset[Statement] = frozenset()
+    # What is said as the lesson opens. The rest is written for other states, so leaving it out withholds nothing.
+    shown_at_first: frozenset[Statement] = frozenset()

@@ -165,8 +165,7 @@ def find_moment(study: Study, statement: Statement) -> Moment | None:
     method = statement.method or study.run.settings.method
     steps = list(MOMENTS[statement.at](study, method))
     if page := statement.page:
-        urls = {step: study.run.trace[step - 1].url for step in steps}
-        steps = [step for step, url in urls.items() if page in (url, study.label(url))]
+        steps = [step for step in steps if study.is_named(study.run.trace[step - 1].url, page)]
     if abs(statement.nth) > len(steps):
         return None
     return Moment(study, steps[statement.nth - 1 if statement.nth > 0 else statement.nth], method)

@@ -22,13 +22,13 @@ from crawlviz.lessons.language import Clause, facts_named, parse_condition
 from crawlviz.lessons.model import Lesson, Statement, Try
 from crawlviz.lessons.moments import MOMENTS, STEP_FACTS
 from crawlviz.lessons.study import RECORDING, Study
-from crawlviz.lessons.telling import true_statements
+from crawlviz.lessons.telling import shown_statements, true_statements
 
 FORMAT = "crawlviz-lesson"
 VERSION = 1
 BUILTIN = Path(__file__).parent / "builtin"
 KEYS = ("format", "version", "title", "summary", "sample", "pages", "start", "settings", "variants")
-LISTS = {"question": 5, "stop": 25, "answer": 20, "try": 8}  # And the most entries of each.
+LISTS = {"question": 8, "stop": 25, "answer": 20, "try": 8}  # And the most entries of each.
 
 MAX_BYTES = 50_000
 MAX_DOTS_IN_A_LINE = 200
@@ -70,7 +70,8 @@ def read_lesson(data: bytes) -> Lesson:
     if not (lesson.questions and lesson.answers):
         raise InputError("A lesson needs a [[question]] and an [[answer]].")
     opening = run_crawl(lesson.graph, Settings().updated(lesson.graph.settings), recording=RECORDING)
-    return replace(lesson, true_at_first=frozenset(true_statements(lesson, Study(opening, variants))))
+    said = true_statements(lesson, Study(opening, variants))
+    return replace(lesson, shown_at_first=shown_statements(lesson, said))
 
 
 def _parse(data: bytes) -> tuple[str, Table]:

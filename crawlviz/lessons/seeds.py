@@ -16,6 +16,7 @@ from crawlviz.graph.reach import cut_off_by
 OTHER_SEEDS = 100
 SEEDED_DRIVERS = ("bitmap", "bloom")
 MAX_BITS_SWEPT = 2**20
+MAX_HASHES_A_CRAWL = 1_000
 MAX_URLS_SEARCHED = 60
 MAX_BITS_A_URL = 16
 
@@ -34,6 +35,8 @@ def losses_on_other_seeds(run: Run) -> list[int] | None:
     """The pages that the driver loses with each of the other seeds."""
     sizes, pages = run.sizes, run.graph.pages
     if run.settings.method not in SEEDED_DRIVERS or max(sizes.bitmap_bits, sizes.bloom_bits) > MAX_BITS_SWEPT:
+        return None
+    if len(pages) * (sizes.bloom_hashes if run.settings.method == "bloom" else 1) > MAX_HASHES_A_CRAWL:
         return None
     losses = []
     for seed in other_seeds(run):

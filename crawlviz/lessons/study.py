@@ -49,7 +49,12 @@ class Study:
 
     def label(self, url: str) -> str:
         label = self._labels.get(url, url)
+        if label == "/":
+            return "/ (home)"  # In a sentence, a lone slash reads as punctuation.
         return label if len(label) <= MAX_LABEL_CHARACTERS else "…" + label[1 - MAX_LABEL_CHARACTERS :]
+
+    def is_named(self, url: str, name: str) -> bool:
+        return name in (url, self._labels.get(url))
 
     def labels(self, urls: Iterable[str]) -> list[str]:
         return [self.label(url) for url in urls]

@@ -1,0 +1,32 @@
+"""Opening a lesson as the dashboard does, and reading what it says."""
+
+from dataclasses import replace
+
+from crawlviz.crawl.run import Recording, run_crawl
+from crawlviz.crawl.settings import Settings
+from crawlviz.graph.model import LinkGraph
+from crawlviz.lessons import builtin_lessons, tell
+
+RECORDING = Recording(steps=40_000, urls=5_000)
+
+
+def teach(lesson, links=None, **changes):
+    """The run and what is told of it, after changing settings and replacing some pages' links."""
+    lesson = builtin_lessons()[lesson] if isinstance(lesson, str) else lesson
+    graph = lesson.graph
+    settings = Settings().updated(graph.settings)
+    settings = settings.updated(vars(settings.sizes(len(graph.pages)))).updated(changes)
+    if links:
+        graph = replace(graph, pages=LinkGraph.of({**graph.pages, **links}).pages)
+    run = run_crawl(graph, settings, recording=RECORDING)
+    return run, tell(lesson, run)
+
+
+def stop_saying(run, told, words):
+    """The event at the one stop whose text has these words."""
+    (stop,) = [stop for stop in told["stops"] if words in stop["text"]]
+    return run.trace[stop["step"] - 1]
+
+
+def everything(told):
+    return " ".join([told["question"], *(stop["text"] for stop in told["stops"]), told["answer"]])

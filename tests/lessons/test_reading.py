@@ -1,0 +1,88 @@
+"""A teacher's own file: stored ones keep working, and faulty ones are refused by name."""
+
+import re
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crawlviz.errors import InputError
+from crawlviz.lessons import read_lesson
+from tests.lessons.teaching import teach
+from tests.support import FIXTURES, ROOT
+
+STORED = (FIXTURES / "stored" / "lesson-v1.toml").read_text(encoding="utf-8")
+
+
+def test_a_version_1_lesson_still_opens():
+    lesson = read_lesson(STORED.encode("utf-8-sig"))
+    assert lesson.source == STORED
+    assert lesson.graph.pages == {"/a": ["/b", "/c"], "/b": ["/a"], "/c": []}
+    _, told = teach(lesson)
+    assert told["question"] == "Can 2 bits tell 3 pages apart?"
+    assert told["stops"][0] == {"step": 2, "text": "/a links to /b and /c.", "method": None}
+    assert told["answer"].endswith("With 64 bits (8 B) it loses nothing.")
+    assert told["tries"] == [{"label": "Use 64 bits", "settings": {"bitmap_bits": 64}}]
+
+    _, told = teach(lesson, bitmap_bits=64)
+    assert (told["answer"], told["withheld"], told["tries"]) == ("Yes: /a → /b → /c.", 2, [])
+
+
+def test_the_example_in_the_guide_works():
+    guide = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
+    _, told = teach(read_lesson(guide.split("```toml\n")[1].split("```")[0].encode()))
+    assert told["answer"] == "No: it loses 8 pages. With 512 bits it loses none."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("version = 1", "version = 2", "is version 2"),
+        ("version = 1", "version = true", '"version" must be a whole number'),
+        ("crawlviz-lesson", "other", "not a lesson file"),
+        ("title =", "titel =", "'titel' is not one of"),
+        ("title =", "title", "not valid TOML"),
+        ('start = ["/a"]', 'start = ["/z"]', "'/z' is not in the graph"),
+        ('start = ["/a"]', 'sample = "five-pages"', "not both"),
+        ('"/b" = ["/a"]', '"/b" = [1]', "list of page names"),
+        ('"/b" = ["/a"]', '"/b" = [' + '"/a",' * 1000 + "]", "1,000 pages and links"),
+        ("bitmap_bits = 2", "bitmap_bits = 0", "bitmap_bits must be"),
+        ("bitmap_bits = 2", "bitmap_bits = 9999999", "at most 1,048,576"),
+        ("roomy = ", "bloom = ", "variant 'bloom'"),
+        ("{pages:page}", "{pages.__class__}", "[[question]] number 1: There is no fact"),
+        ("{pages:page}", "{page}", 'needs an "at"'),
+        ("{pages:page}", "{pages", "A brace"),
+        ("finished and not lost", "finished or lost", "not a condition"),
+        ('at = "fetch"', 'at = "lunch"', '[[stop]] number 2: "at" must be one of'),
+        ("nth = -1", "nth = 0", "counts from 1"),
+        ("Use 64 bits", "Use a great many more bits", "18 characters"),
+        ("[[question]]", "[question]", "own [[question]] heading"),
+        ("version = 1", "version = 1\n#" + "x" * 50_000, "at most 50,000 bytes"),
+        ("version = 1", "version = 1\nx = " + "[" * 5_000, "nested too deeply"),
+        ("version = 1", "version = 1\n" + "x." * 5_000 + "x = 1", "full stops"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_a_fault_is_named(old, new, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        read_lesson(STORED.replace(old, new).encode())
+
+
+def test_a_sample_is_one_of_those_that_ship():
+    with pytest.raises(InputError, match="must be one of corner-shop"):
+        read_lesson(b'format="crawlviz-lesson"\nversion=1\ntitle="t"\nsummary="s"\nsample="my-site"')
+
+
+def test_other_encodings_are_refused():
+    with pytest.raises(InputError, match="UTF-8"):
+        read_lesson(STORED.encode("utf-16"))
+
+
+@given(
+    st.sampled_from([line for line in STORED.splitlines() if " = " in line]),
+    st.sampled_from(["1", "-1", "nan", "true", '""', '"x"', "[]", "[[1]]", "{}", "{ a = 1 }", "2020-01-01"]),
+)
+def test_a_wrong_value_is_never_a_crash(line, value):
+    with suppress(InputError):
+        read_lesson(STORED.replace(line, f"{line.partition(' = ')[0]} = {value}").encode())
