@@ -52,7 +52,9 @@ RUN_FACTS: dict[str, Callable[[Study], Value]] = {
 def _share_of_bits_set(study: Study, method: str) -> float | None:
     sizes = study.run.sizes
     bits = {"bitmap": sizes.bitmap_bits, "bloom": sizes.bloom_bits}.get(method)
-    return len(study.owners(method)) / bits if bits and study.fully_recorded else None
+    if not (bits and study.fully_recorded):
+        return None
+    return len({bit for own in study.owners(method).values() for bit in own}) / bits
 
 
 METHOD_FACTS: dict[str, Callable[[Study, str], Value]] = {

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from crawlviz.crawl.engine import Event
-from crawlviz.dedup import METHODS
 from crawlviz.dedup.hash_table import FIRST_BUCKETS, bucket_of
 from crawlviz.lessons.language import Value
 from crawlviz.lessons.model import Statement
@@ -98,9 +97,8 @@ class Moment:
         """The page's bits or fingerprint, each with the URL that took it first. Empty until it is checked."""
         if self.method not in ("bitmap", "bloom", "md5") or self.event.url not in self.checked_so_far:
             return {}
-        owners = self.study.owners(self.method)
-        with METHODS[self.method].make(self.study.run.sizes) as made:
-            return {place: owners[place] for place in made.places(self.event.url)}
+        owners = self.study.owners(self.method)[self.event.url]
+        return {place: url for place, url in owners.items() if url}
 
     def bits(self, only_shared: bool = False) -> Value:
         owned = self.owners.items()

@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 
 from crawlviz.crawl.engine import is_check
+from crawlviz.crawl.explain import culprits, trapping_cycle
 from crawlviz.crawl.run import Recording, Run, run_crawl
-from crawlviz.dedup import METHODS, NO_DEDUP
+from crawlviz.dedup import NO_DEDUP
 from crawlviz.errors import InputError
 from crawlviz.graph.labels import short_labels
 from crawlviz.graph.reach import reach
@@ -15,7 +15,7 @@ from crawlviz.lessons import seeds
 RECORDING = Recording(steps=40_000, urls=5_000)
 MAX_LABEL_CHARACTERS = 40
 # Facts that need more work than the run itself are not known past these sizes, in pages plus links.
-MAX_SIZE_FOR_CYCLE = 50_000
+MAX_SIZE_FOR_CYCLE = 5_000
 MAX_SIZE_FOR_VARIANTS = 1_000
 MAX_SIZE_FOR_SEEDS = 400
 MAX_VARIANT_STEPS = 20_000
@@ -28,7 +28,7 @@ class Study:
         self.size = len(run.graph.pages) + run.graph.link_count
         self.fully_recorded = len(run.trace) == run.outcome.steps
         self._studied: dict[str, Study | None] = {}
-        self._owners: dict[str, dict[Hashable, str]] = {}
+        self._owners: dict[str, dict[str, dict[Hashable, str | None]]] = {}
 
     def variant(self, name: str) -> "Study | None":
         """The same graph, crawled with the variant's changes to the current settings."""
@@ -105,14 +105,11 @@ class Study:
             lengths.append(lengths[-1] + change[event.kind])
         return lengths
 
-    def owners(self, method: str) -> dict[Hashable, str]:
-        """Each bit or fingerprint of a method, and the URL that was first to take it."""
+    def owners(self, method: str) -> dict[str, dict[Hashable, str | None]]:
+        """For each recorded URL, its bits or fingerprint in a method, and who was first to take each."""
         if method not in self._owners:
-            owners = self._owners[method] = {}
-            with METHODS[method].make(self.run.sizes) as made:
-                for url in self.run.outcome.checked[: len(self.first_checks)]:
-                    for place in made.places(url):
-                        owners.setdefault(place, url)
+            recorded = self.run.outcome.checked[: len(self.first_checks)]
+            self._owners[method] = culprits(self.run, method, recorded)
         return self._owners[method]
 
     @cached_property
@@ -120,11 +117,8 @@ class Study:
         """A cycle that the start pages lead to, ending where it began. Empty if there is none."""
         if self.size > MAX_SIZE_FOR_CYCLE:
             return None
-        try:
-            TopologicalSorter({page: self.run.graph.pages[page] for page in self.reachable}).prepare()
-        except CycleError as error:
-            return self.labels(reversed(error.args[1]))  # The sorter follows links backwards.
-        return []
+        cycle = trapping_cycle(self.run)
+        return self.labels(cycle + cycle[:1])
 
     @cached_property
     def seed_losses(self) -> list[int] | None:
