@@ -11,6 +11,7 @@ LAYERS = [
     {"units"},
     {"graph", "dedup"},
     {"formats", "crawl"},
+    {"lessons"},
     {"api", "ui"},
     {"cli"},
     {"__init__", "__main__"},

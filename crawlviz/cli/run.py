@@ -10,11 +10,12 @@ from crawlviz.cli.flags import add_size_flags, count, settings_given
 from crawlviz.cli.read_flags import add_read_flags, read_options
 from crawlviz.cli.terminal import printable, progress_bar, table
 from crawlviz.crawl.orders import ORDERS
-from crawlviz.crawl.run import Run, run_crawl
+from crawlviz.crawl.run import FOR_PLAYER, Recording, Run, run_crawl
 from crawlviz.crawl.settings import CHECK_POINTS, Settings
 from crawlviz.dedup import DRIVERS, METHODS
 from crawlviz.errors import InputError
 from crawlviz.formats import read_file
+from crawlviz.formats.writers import save_bytes
 from crawlviz.units import format_bytes, plural
 
 _PAGES_LISTED = 10
@@ -30,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--max-fetches", type=count, metavar="N", help="stop after N pages (default: 200 for none)")
     add("--normalize", action=argparse.BooleanOptionalAction, help="first merge spellings of one URL")
     add("--json", action="store_true", help="print data instead of a table")
+    add("--html", type=Path, metavar="FILE", help="also write one file that plays the run in a browser")
     add("--events", action="store_true", help="with --json, add every step")
     add_size_flags(parser)
     add_read_flags(parser)
@@ -43,7 +45,12 @@ def execute(arguments: argparse.Namespace) -> int:
     with progress_bar() as progress:
         reading = read_file(arguments.graph, read_options(arguments))
         settings = Settings().updated(reading.graph.settings).overridden(flags)
-        run = run_crawl(reading.graph, settings, arguments.start, progress=progress)
+        recording = FOR_PLAYER if arguments.html else Recording()
+        run = run_crawl(reading.graph, settings, arguments.start, recording, progress)
+        if arguments.html:
+            from crawlviz.ui.player.standalone import standalone_html  # pyvis is slow to import.
+
+            save_bytes(standalone_html(run), arguments.html)
     if arguments.json:
         print(json.dumps(run.as_data(arguments.events)))
     else:

@@ -38,6 +38,9 @@ class Recording:
     urls: int = 0
 
 
+FOR_PLAYER = Recording(steps=40_000, urls=5_000)  # All that the browser is sent.
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     graph: LinkGraph

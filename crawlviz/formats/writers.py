@@ -29,8 +29,12 @@ def write_bytes(graph: LinkGraph, extension: str) -> bytes:
 
 
 def write_file(graph: LinkGraph, path: Path) -> None:
-    """Write in the format of the path's extension. If this fails, an existing file is unchanged."""
-    data = write_bytes(graph, path.suffix)
+    """Write in the format of the path's extension."""
+    save_bytes(write_bytes(graph, path.suffix), path)
+
+
+def save_bytes(data: bytes, path: Path) -> None:
+    """If this fails, an existing file is unchanged."""
     try:
         _replace(Path(os.path.realpath(path)), data)  # A symbolic link stays one.
     except OSError as error:

@@ -24,6 +24,7 @@ def short_labels(names: Sequence[str]) -> list[str]:
     ]
     # Of the folders that all share, the last stays: /page/7 says more than /7.
     folders = os.path.commonprefix(labels).split("/")[:-2]  # noqa: RUF071
-    labels = [label[len("/".join(folders)) :] for label in labels]
+    if folders[:1] == [""]:  # Other names may hold a slash without being paths.
+        labels = [label[len("/".join(folders)) :] for label in labels]
     uses = Counter(labels)
     return [label if label and uses[label] == 1 else name for label, name in zip(labels, names, strict=True)]

@@ -4,7 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from crawlviz.ui.pages.compare import compare_page
+from crawlviz.ui.pages.lessons import lessons_page
 from crawlviz.ui.pages.play import play_page
+from crawlviz.ui.workspace import current_workspace
 
 _HERE = Path(__file__).parent
 
@@ -13,4 +16,5 @@ def show_dashboard() -> None:
     st.set_page_config("crawlviz", str(_HERE / "icon.svg"), layout="wide", initial_sidebar_state=264)
     st.html(_HERE / "dashboard.css")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
-    st.navigation([play_page()], position="top").run()
+    current_workspace()  # Made here, so that a share link is read whichever page it opens.
+    st.navigation([play_page(), lessons_page(), compare_page()], position="top").run()

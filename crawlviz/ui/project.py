@@ -12,8 +12,9 @@ from crawlviz.graph.layout import place_pages
 from crawlviz.graph.model import LinkGraph, known_pages
 from crawlviz.graph.reach import reach
 from crawlviz.graph.start import start_pages
+from crawlviz.lessons import Lesson
+from crawlviz.ui.player.scene import MAX_DRAWN_PAGES
 
-MAX_DRAWN_PAGES = 5_000
 # Lower than the command line's limits, because visitors share a server.
 MAX_BITS = 2**28
 MAX_FETCHES_WITHOUT_DEDUP = 5_000
@@ -25,6 +26,7 @@ class Project:
     settings: Settings  # With every size fixed, so that an edit doesn't move every bit.
     sample: str | None = None  # The sample that the graph is, until it is edited.
     notes: Sequence[str] = ()  # What was understood of its file.
+    lesson: Lesson | None = None
     identity: str = field(default_factory=lambda: uuid.uuid4().hex)  # Lasts through changes.
 
     @classmethod
@@ -41,9 +43,9 @@ class Project:
         return replace(self.graph, settings=self.settings.changed_from_default())
 
     def with_graph(self, graph: LinkGraph) -> "Project":
-        if graph.pages is self.graph.pages:
-            return replace(self, graph=_completed(graph))
-        return replace(self, graph=_completed(graph), sample=None, notes=())
+        same_links = graph.pages is self.graph.pages
+        sample = self.sample if same_links and graph.positions is self.graph.positions else None
+        return replace(self, graph=_completed(graph), sample=sample, notes=self.notes if same_links else ())
 
     def with_start(self, start: Sequence[str]) -> "Project":
         return self.with_graph(replace(self.graph, start=known_pages(self.graph.pages, start)))

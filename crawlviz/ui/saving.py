@@ -8,6 +8,7 @@ import streamlit as st
 from crawlviz.crawl.run import Run
 from crawlviz.errors import InputError
 from crawlviz.formats import csv_bytes, write_bytes
+from crawlviz.ui.player.standalone import standalone_html
 from crawlviz.ui.project import Project
 from crawlviz.ui.widgets import show_error
 
@@ -38,8 +39,14 @@ def save(project: Project, run: Run) -> None:
         show_error(str(error), "save")
     else:
         st.download_button("Download graph", data, name + extension, on_click="ignore", type="primary")
-    st.markdown("The run, step by step.")
+    st.markdown("The run, step by step. The HTML file plays it offline, with no Python.")
     with st.container(horizontal=True):
+        st.download_button(
+            "Download as HTML",
+            lambda: standalone_html(run, project.lesson),
+            f"{name}.html",
+            on_click="ignore",
+        )
         st.download_button("Run as CSV", lambda: run_as_csv(run), f"{name}-run.csv", on_click="ignore")
         st.download_button(
             "Run as JSON", lambda: json.dumps(run.as_data(events=True)), f"{name}-run.json", on_click="ignore"

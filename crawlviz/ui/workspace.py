@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from crawlviz.crawl.run import Progress, Run, run_crawl
+from crawlviz.crawl.run import FOR_PLAYER, Progress, Run, run_crawl
 from crawlviz.errors import InputError
 from crawlviz.formats import AmbiguousColumns, ReadOptions, read_bytes
 from crawlviz.ui.history import History
-from crawlviz.ui.player.replay import RECORDING
 from crawlviz.ui.project import Project
 from crawlviz.ui.samples import OPENING_SAMPLE, samples
+from crawlviz.ui.sharing import open_shared
 
 T = TypeVar("T")
 
@@ -37,6 +37,8 @@ class Workspace:
         self.upload: Upload | None = None
         self.error = ""  # Why the last change was refused.
         self.notice = ""  # A message to show on the graph.
+        self.tested_url = ""
+        self.searched_text: str | None = None
         self._remembered: dict[str, tuple[object, Any]] = {}
 
     @property
@@ -74,12 +76,12 @@ class Workspace:
         self.upload = upload
         self.change(read)
 
-    def run(self, progress: Progress) -> Run:
+    def run(self, progress: Progress = lambda *_: None) -> Run:
         """The project's run. A change that turns out not to run is taken back."""
         graph, settings = self.project.graph, self.project.settings
         try:
             return self.remember(
-                "run", (graph, settings), lambda: run_crawl(graph, settings, (), RECORDING, progress)
+                "run", (graph, settings), lambda: run_crawl(graph, settings, (), FOR_PLAYER, progress)
             )
         except InputError as error:
             self.history.undo()
@@ -103,12 +105,22 @@ def current_workspace() -> Workspace:
         st.session_state.workspace = Workspace()
         for path in map(Path, sys.argv[1:2]):  # From `crawlviz ui GRAPH`.
             _open_named_file(st.session_state.workspace, path)
+        if token := st.query_params.get("run"):
+            _open_link(st.session_state.workspace, token)
+        st.session_state.workspace.history.past.clear()
     workspace: Workspace = st.session_state.workspace
     return workspace
 
 
 def open_sample(name: str) -> Project:
     return Project.open(samples()[name], sample=name)
+
+
+def _open_link(workspace: Workspace, token: str) -> None:
+    try:
+        workspace.apply(open_shared(token))
+    except InputError as error:
+        workspace.notice = f"{error} Showing {workspace.project.graph.title} instead."
 
 
 def _open_named_file(workspace: Workspace, path: Path) -> None:

@@ -7,6 +7,7 @@ from crawlviz.graph.labels import short_labels
     ("names", "labels"),
     [
         ([], []),
+        (["AC/DC/live"], ["AC/DC/live"]),
         (["home", "house"], ["home", "house"]),
         (["https://a.example/x/page/1", "https://a.example/x/page/2"], ["/page/1", "/page/2"]),
         (

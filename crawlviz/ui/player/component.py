@@ -3,10 +3,13 @@
 import streamlit as st
 
 from crawlviz.crawl.run import Run
+from crawlviz.lessons import tell
 from crawlviz.ui.player.assets import as_json, bundle
+from crawlviz.ui.player.probe import probe_data, search_data
 from crawlviz.ui.player.replay import replay_data
 from crawlviz.ui.player.requests import Inbox
 from crawlviz.ui.player.scene import scene_data
+from crawlviz.ui.sharing import share_token
 from crawlviz.ui.workspace import Workspace
 
 # Streamlit resends a component's code whenever its data changes. So the code travels in a component
@@ -32,10 +35,16 @@ def receive_requests(workspace: Workspace) -> list[str]:
 
 
 def show_player(workspace: Workspace, run: Run, handled: list[str]) -> None:
+    project, remember = workspace.project, workspace.remember
+    lesson, url, text = project.lesson, workspace.tested_url, workspace.searched_text
     data = {
-        "project": workspace.project.identity,
-        "scene": workspace.remember("scene", run.graph, lambda: as_json(scene_data(run.graph))),
-        "replay": workspace.remember("replay", run, lambda: as_json(replay_data(run))),
+        "project": project.identity,
+        "scene": remember("scene", run.graph, lambda: as_json(scene_data(run.graph))),
+        "replay": remember("replay", run, lambda: as_json(replay_data(run))),
+        "lesson": lesson and remember("lesson", (lesson, run), lambda: tell(lesson, run)),
+        "probe": url and remember("probe", (run, url), lambda: probe_data(run, url)),
+        "search": text is not None and remember("search", (run, text), lambda: search_data(run, text)),
+        "share": remember("share", project, lambda: share_token(project)),
         "notice": workspace.notice,
         "canUndo": bool(workspace.history.past),
         "canRedo": bool(workspace.history.future),

@@ -17,7 +17,7 @@ from crawlviz.dedup.method import Method
 MAX_CELLS = 640  # A larger bit array is drawn as a density map of this many cells.
 
 
-def panel_data(run: Run, name: str, checked_at: Mapping[str, int]) -> dict[str, Any]:
+def panel_data(run: Run, name: str, checked_at: Mapping[str, int], names: Sequence[str]) -> dict[str, Any]:
     kind = METHODS[name]
     about = {"title": kind.title, "exact": kind.exact, "workUnit": kind.work_unit}
     if name in run.not_run:
@@ -27,6 +27,9 @@ def panel_data(run: Run, name: str, checked_at: Mapping[str, int]) -> dict[str, 
     used, payload, collisions, false_positives = zip(*watch.history, watch.total, strict=True)
     with kind.make(run.sizes) as method:
         insides = _insides(run, name, method, list(checked_at))
+        if isinstance(method, BloomFilter):
+            unchecked = ((page, url) for page, url in enumerate(names) if url not in checked_at)
+            insides["otherPlaces"] = {page: method.places(url) for page, url in unchecked}
     return {
         **about,
         "bytes": used,

@@ -7,30 +7,37 @@ A run too long to record gets one more step, which shows how it ended.
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any
 
 from crawlviz.crawl.engine import is_check
+from crawlviz.crawl.explain import culprits, trapping_cycle
 from crawlviz.crawl.orders import ORDERS, Link
-from crawlviz.crawl.run import Recording, Run
-from crawlviz.dedup import DRIVERS, METHODS
+from crawlviz.crawl.run import Run
+from crawlviz.dedup import DRIVERS, METHODS, NO_DEDUP
+from crawlviz.graph.cycles import closes_cycle
 from crawlviz.graph.labels import short_labels
 from crawlviz.ui.player.panels import panel_data
 from crawlviz.ui.player.scene import drawn_pages
 
-RECORDING = Recording(steps=40_000, urls=5_000)
 NOBODY = -1
 _KINDS = {"queue": "q", "fetch": "f", "visited": "V", "queued": "Q", "false_positive": "X"}
 _QUEUE_SHOWN = 12
+_TRAP_SHOWN = 200
 
 
 def replay_data(run: Run) -> dict[str, Any]:
     outcome, trace = run.outcome, run.trace
     waiting = outcome.still_queued[:_QUEUE_SHOWN]
-    names = list(dict.fromkeys([*drawn_pages(run.graph), *(event.url for event in trace), *waiting]))
+    shown = dict.fromkeys([*drawn_pages(run.graph), *(event.url for event in trace), *waiting])
+    causes = {page: cause for page, cause in run.loss.cut_off.items() if page in shown}
+    blame = _blame(run, {*shown, *causes.values()})
+    trap = trapping_cycle(run) if run.settings.method == NO_DEDUP else []
+    blamed = (culprit for holders in blame.values() for _, culprit in holders)
+    names = list(dict.fromkeys([*shown, *blame, *blamed, *trap[:_TRAP_SHOWN]]))
     ids = {name: i for i, name in enumerate(names)}
     cut_short = len(trace) < outcome.steps
-    checked_at = _first_steps(run, (is_check(event, run.settings) for event in trace))
+    checked_at = first_check_steps(run)
     return {
         "title": run.graph.title,
         "names": names,
@@ -49,9 +56,17 @@ def replay_data(run: Run) -> dict[str, Any]:
         },
         "queue": _queue_entries(run),
         "firstChecks": {"page": [ids[url] for url in checked_at], "step": list(checked_at.values())},
+        "cycleSteps": _cycle_steps(run),
+        "trap": [ids[page] for page in trap[:_TRAP_SHOWN]],
+        "trapLength": len(trap),
+        "cutOffBy": {ids[page]: ids[cause] for page, cause in causes.items()},
+        "blame": {ids[url]: [(bit, ids[by]) for bit, by in holders] for url, holders in blame.items()},
+        "behind": {
+            ids[url]: pages for url, pages in Counter(run.loss.cut_off.values()).items() if url in ids
+        },
         "refusals": _refusals(run, checked_at),
         "pages": _page_timelines(run, ids),
-        "methods": {name: panel_data(run, name, checked_at) for name in METHODS},
+        "methods": {name: panel_data(run, name, checked_at, names) for name in METHODS},
         "totals": {
             "pages": len(run.graph.pages),
             "steps": outcome.steps,
@@ -67,6 +82,44 @@ def replay_data(run: Run) -> dict[str, Any]:
             **(_final_page_counts(run, names) if cut_short else {}),
         },
     }
+
+
+def first_check_steps(run: Run) -> dict[str, int]:
+    """The step of each recorded first check, in order."""
+    return _first_steps(run, (is_check(event, run.settings) for event in run.trace))
+
+
+def _blame(run: Run, pages: set[str]) -> dict[str, list[tuple[int | None, str]]]:
+    """For the false positives among `pages`: each bit (None for a fingerprint), and who had stored it."""
+    refused = [url for url in run.outcome.false_positives if url in pages]
+    found = culprits(run, run.settings.method, refused) if refused else {}
+    return {
+        url: sorted((place if isinstance(place, int) else None, by) for place, by in holders.items() if by)
+        for url, holders in found.items()
+    }
+
+
+def _cycle_steps(run: Run) -> list[int]:
+    """The steps whose link closes a cycle."""
+    links = {
+        step: (event.source, event.url)
+        for step, event in enumerate(run.trace, 1)
+        if event.source and is_check(event, run.settings)
+    }
+    return list(compress(links, closes_cycle(links.values())))
+
+
+def _starved_at(run: Run) -> dict[str, int]:
+    """With no dedup, pages that never get their turn are starved from the first repeated fetch on."""
+    fetches = Counter(run.outcome.fetched)
+    if run.settings.method != NO_DEDUP or len(fetches) == len(run.outcome.fetched):
+        return {}
+    firsts = set(_first_steps(run, (event.kind == "fetch" for event in run.trace)).values())
+    repeats = (
+        step for step, event in enumerate(run.trace, 1) if event.kind == "fetch" and step not in firsts
+    )
+    starved = run.graph.pages.keys() - fetches.keys() - set(run.unreachable)
+    return dict.fromkeys(starved, next(repeats, len(run.trace) + 1))
 
 
 def _first_steps(run: Run, happens: Iterable[bool], in_the_end: Iterable[str] = ()) -> dict[str, int]:
@@ -86,6 +139,7 @@ def _page_timelines(run: Run, ids: dict[str, int]) -> dict[str, list[int]]:
         "fetchedAt": _first_steps(run, (e.kind == "fetch" for e in trace), outcome.fetched),
         "refusedAt": refused_at,
         "cutOffAt": {page: refused_at[cause] for page, cause in run.loss.cut_off.items()},
+        "starvedAt": _starved_at(run),
         "unreachable": dict.fromkeys(run.unreachable, 1),
     }
     return {key: [steps.get(name, 0) for name in ids] for key, steps in timelines.items()}

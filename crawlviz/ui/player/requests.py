@@ -3,12 +3,14 @@
 import math
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from crawlviz.errors import InputError
 from crawlviz.graph import edits
-from crawlviz.graph.model import LinkGraph, Position
-from crawlviz.ui.project import MAX_DRAWN_PAGES
+from crawlviz.graph.model import LinkGraph, Position, page_name
+from crawlviz.ui.player.probe import false_positive_at
+from crawlviz.ui.player.scene import MAX_DRAWN_PAGES
 from crawlviz.ui.workspace import Workspace
 
 Request = Mapping[str, Any]
@@ -56,8 +58,17 @@ def _carry_out(workspace: Workspace, request: Request) -> None:
         workspace.error = workspace.notice = ""
     elif action == "dismiss":
         workspace.notice = ""
-    elif action == "drive":
-        workspace.apply(project.with_settings(method=request["method"]))
+    elif action == "set":
+        workspace.apply(project.with_settings(**request["settings"]))
+    elif action == "closeLesson":
+        workspace.apply(replace(project, lesson=None))
+    elif action == "search":
+        workspace.searched_text = request["text"]
+    elif action == "testUrl":
+        workspace.tested_url, workspace.notice = page_name(request["url"]), ""
+    elif action == "findFalsePositive":
+        workspace.tested_url = false_positive_at(workspace.run(), request["step"], request["prefix"])
+        workspace.notice = ""
     elif project.settings.normalize:
         raise InputError("Turn off “Merge spellings” to edit on the graph, or edit the links as a table.")
     elif action == "addPage" and len(project.graph.positions) >= MAX_DRAWN_PAGES:

@@ -8,6 +8,7 @@ from pyvis.network import Network
 from crawlviz.graph.layout import DiscoveryTree
 from crawlviz.graph.model import LinkGraph, part_of
 
+MAX_DRAWN_PAGES = 5_000
 # With more, all links together are a grey disc, so only the discovery tree is drawn at first.
 MAX_LINKS_DRAWN = 160
 MAX_LINKS_SENT = 60_000

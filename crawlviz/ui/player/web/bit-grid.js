@@ -1,8 +1,12 @@
 // The insides of a bitmap or Bloom filter: a cell for each bit, or a density map for a large array.
 import { el, setAttribute, setText, Surface } from "./dom.js";
-import { number, percent, plural } from "./format.js";
+import { clipped, number, percent, plural } from "./format.js";
+
+const MARGIN = 2; // Room for the outline of a cell at the edge.
 
 export class BitGrid {
+  pointedCell = -1;
+
   constructor(player, name) {
     this.player = player;
     this.name = name;
@@ -10,6 +14,9 @@ export class BitGrid {
     this.fullness = el("span");
     this.chance = el("span", { title: "Projected chance that the next new URL is a false positive" });
     this.root = el("div.insides", {}, this.surface.canvas, el("div.caption", {}, this.fullness, this.chance));
+    this.surface.canvas.addEventListener("pointermove", (event) => this.#point(event));
+    this.surface.canvas.addEventListener("pointerleave", () => this.#point({}));
+    this.surface.canvas.addEventListener("click", () => player.inspector.tell(player.spotlight.pointed?.page));
   }
 
   draw(frame, verdict) {
@@ -18,8 +25,9 @@ export class BitGrid {
     const { bits, hashes, bitsSet, chance, finalCells } = method;
     const cells = finalCells.length;
     const size = `${plural(bits, "bit")}${hashes > 1 ? `, k = ${hashes}` : ""}`;
-    setText(this.fullness, `${size}, ${percent(bitsSet[frame.figures] / bits)} full`);
-    setText(this.chance, `projected error ${percent(chance[frame.figures])}`);
+    const pointed = this.pointedCell >= 0 && this.#describeCell(this.pointedCell, frame);
+    setText(this.fullness, pointed || `${size}, ${percent(bitsSet[frame.figures] / bits)} full`);
+    setText(this.chance, pointed ? "" : `projected error ${percent(chance[frame.figures])}`);
     const hint = `Each cell stands for about ${number(Math.round(bits / cells))} bits. A stronger colour is fuller.`;
     setAttribute(this.root, "title", cells < bits ? hint : "");
     if (!this.surface.width) return;
@@ -33,11 +41,43 @@ export class BitGrid {
       if (count) this.#paint(context, group, theme[this.name], 0.2 + 0.8 * share, theme.paper);
       else this.#paint(context, group, theme.line, 0.6, theme.muted);
     }
-    for (const { bit, owner } of frame.check ? replay.probes(this.name, frame.check.index) : []) {
+    const spotlit = this.player.spotlitBits(this.name);
+    for (const bit of spotlit ?? []) {
+      const cell = Math.floor((bit * cells) / bits);
+      this.#light(context, cell, counts[cell] ? theme.ink : theme.link);
+    }
+    for (const { bit, owner } of frame.check && !spotlit ? replay.probes(this.name, frame.check.index) : []) {
       const setNow = frame.check.isFirst && owner === frame.check.index;
       const colour = verdict === "mistake" ? theme.lost : setNow ? theme.current : theme.skipped;
       this.#light(context, Math.floor((bit * cells) / bits), colour);
     }
+  }
+
+  #point({ offsetX, offsetY }) {
+    const inside = ({ x, y, width, height }) => offsetX >= x && offsetX <= x + width + 1 && offsetY >= y && offsetY <= y + height + 1;
+    const cell = this.boxes?.findIndex(inside) ?? -1;
+    if (cell === this.pointedCell) return;
+    this.pointedCell = cell;
+    const [first] = cell < 0 ? [] : this.#settersOf(cell, this.player.frame);
+    this.player.pointAt(first && this.player.replay.checked(first.check), true);
+    this.player.draw();
+  }
+
+  /** Each bit of a cell that is set by now, with the first check that set it. */
+  #settersOf(cell, { known }) {
+    const { places, owners, hashes } = this.player.replay.methods[this.name];
+    this.#countByCell(known);
+    return this.cellSetBy.flatMap((set, i) => (set === cell && i < known * hashes ? { bit: places[i], check: owners[i] } : []));
+  }
+
+  #describeCell(cell, frame) {
+    const { replay } = this.player;
+    const { bits, finalCells } = replay.methods[this.name];
+    const [first, ...others] = this.#settersOf(cell, frame);
+    if (!first && frame.isTotals && finalCells[cell]) return "Set after the steps that are played";
+    if (!first) return finalCells.length === bits ? `Bit ${cell} is clear` : "These bits are clear";
+    const who = `${clipped(replay.labels[replay.checked(first.check)], 22)} at step ${number(replay.firstChecks.step[first.check])}`;
+    return `Bit ${number(first.bit)}: set by ${who}${others.length ? `; ${others.length} more here` : ""}`;
   }
 
   #light(context, cell, colour) {
@@ -77,8 +117,6 @@ export class BitGrid {
     return counts;
   }
 }
-
-const MARGIN = 2; // Room for the outline of a cell at the edge.
 
 /** A box for each cell, as large as will fit. Columns come in eights, so that bytes line up. */
 function arrange(cells, surface) {

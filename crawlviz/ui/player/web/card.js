@@ -20,7 +20,7 @@ export class Card {
     const { title, hashes } = player.replay.methods[name];
     this.insides = hashes ? new BitGrid(player, name) : new Rows(player, name);
     this.verdict = el("span.verdict");
-    this.drive = el("button.drive", { onclick: () => player.request({ action: "drive", method: name }) });
+    this.drive = el("button.drive", { onclick: () => player.request({ action: "set", settings: { method: name } }) });
     this.values = {};
     this.words = {};
     const figure = (key) => {

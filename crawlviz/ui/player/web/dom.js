@@ -50,6 +50,8 @@ export function iconButton(name, path, onclick, key = "") {
   return el("button.icon", { "aria-label": name, title: key ? `${name} (${key})` : name, onclick }, icon(path));
 }
 
+export const closeButton = (name, onclick) => iconButton(name, "M6 6l12 12M18 6 6 18", onclick);
+
 /** A canvas that stays sharp at any size and pixel density, and is drawn on in CSS pixels. */
 export class Surface {
   width = 0;

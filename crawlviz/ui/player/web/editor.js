@@ -1,5 +1,5 @@
 // Editing on the canvas. Each gesture becomes a request; Python changes the graph and sends it back.
-import { el, iconButton, setText } from "./dom.js";
+import { closeButton, el, iconButton, setText } from "./dom.js";
 import { NameField } from "./name-field.js";
 
 const TOOLS = {
@@ -13,7 +13,6 @@ const TOOLS = {
 const ICONS = {
   undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
   redo: "m15 14 5-5-5-5M20 9H10a6 6 0 0 0 0 12h3",
-  close: "M6 6l12 12M18 6 6 18",
 };
 
 export class Editor {
@@ -29,17 +28,17 @@ export class Editor {
     this.button = el("button", { title: "Edit the graph (E)", onclick: () => this.toggle() }, "Edit");
     this.undo = iconButton("Undo", ICONS.undo, () => request({ action: "undo" }), "Ctrl+Z");
     this.redo = iconButton("Redo", ICONS.redo, () => request({ action: "redo" }), "Ctrl+Y");
-    player.transport.tools.prepend(this.button);
+    player.transport.tools.append(this.button);
     const tools = Object.keys(TOOLS).map((tool) => el("button", { onclick: () => this.#choose(tool) }, tool));
     this.palette = el("div.palette", { role: "group", "aria-label": "Editing tools" }, ...tools);
     player.legend.root.after(this.palette);
     this.hint = el("div.hint");
     this.message = el("span", { role: "alert" });
-    const dismiss = iconButton("Dismiss", ICONS.close, () => request({ action: "dismiss" }));
+    const dismiss = closeButton("Dismiss", () => request({ action: "dismiss" }));
     this.notice = el("div.notice", {}, this.message, dismiss);
     this.nameField = new NameField();
-    const history = el("div.history", {}, this.undo, this.redo);
-    graph.root.append(history, this.hint, this.notice, this.nameField.root);
+    graph.corner.prepend(this.undo, this.redo);
+    graph.root.append(this.hint, this.notice, this.nameField.root);
 
     // In the capture phase, so that vis-network doesn't also take a gesture for panning.
     graph.holder.addEventListener("pointerdown", (event) => this.#press(event), true);
@@ -62,6 +61,10 @@ export class Editor {
     for (const { action, page, x, y } of unanswered) {
       if (action === "movePage") Object.assign(this.player.scene.nodes[this.#idOf(page)] ?? {}, { x, y });
     }
+  }
+
+  get isOn() {
+    return this.#tool !== null;
   }
 
   toggle() {

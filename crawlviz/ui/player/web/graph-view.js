@@ -36,10 +36,12 @@ export class GraphView {
       iconButton("Zoom out", ICONS.zoomOut, () => this.#zoomBy(1 / 1.5)),
       iconButton("Fit the graph", ICONS.fit, () => this.fit(), "F"),
     );
+    this.zoom = zoom;
+    this.corner = el("div.corner");
     const footnote = el("div.footnote", {}, this.allLinksLabel, this.note);
-    this.root = el("div.graph", {}, holder, this.surface.canvas, footnote, zoom, this.tooltip);
+    this.root = el("div.graph", {}, holder, this.surface.canvas, footnote, zoom, this.corner, this.tooltip);
     holder.addEventListener("pointermove", (event) => this.#hover(event));
-    holder.addEventListener("pointerleave", () => (this.tooltip.hidden = true));
+    holder.addEventListener("pointerleave", () => this.#hover({ buttons: 1 }));
 
     this.network = new vis.Network(holder, {}, {
       autoResize: false,
@@ -50,6 +52,7 @@ export class GraphView {
     });
     this.network.on("beforeDrawing", (context) => this.#drawAllLinks(context));
     this.network.on("afterDrawing", () => this.#viewChanged());
+    this.network.on("click", ({ pointer }) => player.editor?.isOn || player.inspector.tell(this.pageAt(pointer.DOM)));
     for (const moved of ["zoom", "dragging"]) this.network.on(moved, () => (this.#fitted = false));
   }
 
@@ -124,6 +127,14 @@ export class GraphView {
     const x = (left + right + (margin.right - margin.left) / scale) / 2;
     this.network.moveTo({ position: { x, y: (top + bottom) / 2 }, scale: Math.max(scale, 1e-4) });
     this.network.redraw();
+  }
+
+  /** Brings a page into the middle, close enough to read, unless it is named on screen already. */
+  show(page) {
+    const node = this.player.scene.nodes[page];
+    if (!node || this.#overlay.labels.has(page)) return;
+    this.#fitted = false;
+    this.network.moveTo({ position: { x: node.x, y: node.y }, scale: Math.max(this.network.getScale(), 0.8) });
   }
 
   /** A point of the view, in the drawing's own units. */
@@ -207,6 +218,8 @@ export class GraphView {
   #hover({ offsetX: x, offsetY: y, buttons }) {
     const page = this.view && !buttons ? this.pageAt({ x, y }) : undefined;
     this.tooltip.hidden = page === undefined;
+    this.holder.classList.toggle("over-page", page !== undefined);
+    this.player.pointAt(page);
     if (page === undefined) return;
     const { replay, frame } = this.player;
     const skips = frame.skips[page] ? `, skipped ${plural(frame.skips[page], "time")}` : "";

@@ -15,12 +15,21 @@ export function listenForKeys(player) {
     End: () => transport.jump(Infinity),
     m: () => transport.nextMistake(),
     e: () => player.editor?.toggle(),
+    n: () => player.lesson.moveStop(1),
+    a: () => player.lesson.toggleAnswer(),
+    p: () => player.presenter.toggle(),
+    "/": () => player.inspector.toggle("search"),
+    Escape: () => (player.inspector.open ? player.inspector.close() : player.presenter.leave()),
     f: () => player.graph.fit(),
   };
   const withControl = {
     z: (shift) => player.request?.({ action: shift ? "redo" : "undo" }),
     y: () => player.request?.({ action: "redo" }),
   };
+  // Streamlit can't see into the player to tell that a field has the focus, and would take R and C.
+  player.root.addEventListener("keydown", (event) => {
+    if (event.key?.length === 1 && event.target.matches(TYPING)) event.stopPropagation();
+  });
   document.addEventListener("keydown", (event) => {
     const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
     const action = (event.ctrlKey || event.metaKey ? withControl : actions)[key];
@@ -28,7 +37,8 @@ export function listenForKeys(player) {
     const target = event.composedPath()[0];
     // A closed one-line field has no use for the clicker's keys, and focus often stays in one.
     const isClicker = event.key.startsWith("Page") && target.matches("input:not([aria-expanded=true]), select");
-    if ((target.matches(TYPING) && !isClicker) || (event.key === " " && target.matches(PRESSABLE))) return;
+    const leavesField = key === "Escape" && player.inspector.root.contains(target);
+    if ((target.matches(TYPING) && !isClicker && !leavesField) || (event.key === " " && target.matches(PRESSABLE))) return;
     event.preventDefault();
     action(event.shiftKey);
   });

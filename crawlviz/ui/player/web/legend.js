@@ -10,7 +10,9 @@ export const STATES = {
   skipped: ["skipped", "A link to it is skipped. The number on a page counts its skips"],
   falsePositive: ["false positive", "New, but the driver took it for seen, so it is never fetched"],
   cutOff: ["cut off", "Every way to it leads through a false positive"],
+  starved: ["starved", "Never gets its turn, because other pages are fetched again and again"],
   unreachable: ["unreachable", "No path leads to it from the start"],
+  cycle: ["closes a cycle", "The link's target already leads to its source"],
 };
 
 export class Legend {
@@ -27,8 +29,10 @@ export class Legend {
   restyle() {
     const { theme, replay } = this.player;
     if (!theme || !replay) return;
+    const absent = replay.driver === "none" ? ["skipped", "falsePositive", "cutOff"] : ["starved"];
+    if (!replay.totals.unreachable) absent.push("unreachable");
     const items = Object.entries(STATES)
-      .filter(([state]) => state !== "unreachable" || replay.totals.unreachable)
+      .filter(([state]) => !absent.includes(state))
       .map(([state, [word, meaning]]) =>
         el("span", { role: "listitem", title: meaning }, sprite(state, theme.size * 0.48, theme), word),
       );

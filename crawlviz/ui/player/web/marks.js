@@ -66,6 +66,19 @@ const PAINTERS = {
     paint(context, theme.paper, theme.lost, r < DETAIL_FROM_RADIUS ? [] : [r / 2.6, r / 4.2]);
     glyph(context, r, theme.lost, [[-0.38, 0], [0.38, 0]]);
   },
+  starved(context, r, theme) {
+    context.beginPath();
+    for (const [x, y] of [[0, -1.3], [1.25, 0.9], [-1.25, 0.9]]) context.lineTo(x * r, y * r);
+    paint(context, theme.lost);
+    glyph(context, r, theme.paper, [[0, -0.45], [0, 0.1]], [[0, 0.52], [0, 0.53]]);
+  },
+  cycle(context, r, theme) {
+    context.beginPath();
+    context.moveTo(-1.3 * r, 0);
+    context.lineTo(1.3 * r, 0);
+    context.lineWidth = 2;
+    paint(context, "transparent", theme.skipped, [2, 3]);
+  },
   skipped(context, r, theme) {
     disc(context, r);
     context.lineWidth = Math.max(2.5, r / 5);

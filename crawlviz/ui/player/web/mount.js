@@ -1,4 +1,5 @@
 // Joins the player to Streamlit, which calls mount() again whenever the data changes.
+import { followAddress } from "./share.js";
 import { Player } from "./player.js";
 
 // One player for the life of the tab: its step and zoom outlast reruns and visits to other pages.
@@ -15,7 +16,9 @@ function request(details) {
 export function mount({ data, parentElement, setStateValue }) {
   sendState = setStateValue;
   outbox = outbox.filter(({ id }) => !data.handled.includes(id));
+  const isFirst = !player;
   player ??= new Player(request);
   player.attachTo(parentElement);
   player.load(data, outbox);
+  if (isFirst) followAddress(player);
 }

@@ -7,7 +7,6 @@ export class NameField {
 
   constructor() {
     const onkeydown = (event) => {
-      event.stopPropagation(); // Streamlit can't see that this is a text field, and would take R and C.
       if (event.key === "Escape") this.#then = null;
       if (event.key === "Escape" || (event.key === "Enter" && !event.isComposing)) this.commit();
     };
@@ -16,8 +15,7 @@ export class NameField {
   }
 
   /** A name not yet in use, on the same site as the other pages. */
-  suggest({ names }) {
-    const site = names[0]?.match(/^\w+:\/\/[^/?#]*/)?.[0] ?? "";
+  suggest({ names, site }) {
     let name;
     do name = `${site}/new-${++this.#suggested}`;
     while (names.includes(name));

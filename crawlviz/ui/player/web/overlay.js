@@ -18,11 +18,13 @@ export class Overlay {
 
   paint(context, frame) {
     Object.assign(this, { context, frame, theme: this.player.theme });
+    this.#paintCycles();
     this.#paintLinks();
     this.#paintPages();
     this.#paintLabels();
     this.#paintFocus();
     if (this.view.radius >= BADGES_FROM_RADIUS) this.#paintCounts();
+    this.#paintSpotlight();
   }
 
   /** Strokes the links, given as [source, target], of which both ends are drawn. */
@@ -69,6 +71,41 @@ export class Overlay {
     return { queue: this.theme.queued, fetch: this.theme.current, skip: this.theme.skipped }[kind];
   }
 
+  #paintCycles() {
+    const { frame, theme, view } = this;
+    const { replay, scene } = this.player;
+    const around = frame.cycle.map((page, i) => [page, frame.cycle[(i + 1) % frame.cycle.length]]);
+    this.strokeLinks(around, { colour: theme.skipped, width: Math.max(6, Math.min(14, view.radius)), alpha: 0.24 });
+    if (!scene.sparse) return;
+    const { source, page } = replay.steps;
+    const closing = replay.cycleSteps.filter((step) => step <= frame.step).map((step) => [source[step - 1], page[step - 1]]);
+    const distinct = new Map(closing.map((link) => [link.join(), link]));
+    this.strokeLinks([...distinct.values()], { colour: theme.skipped, width: 2, dash: [2, 3] });
+  }
+
+  /** Fades the graph, and brings out the pages that a story or the pointer is about. */
+  #paintSpotlight() {
+    const { context, frame, theme, view } = this;
+    const { story, pointed } = this.player.spotlight;
+    const radius = Math.max(view.radius, LEAST_RADIUS_TO_NOTICE);
+    if (story) {
+      Object.assign(context, { fillStyle: theme.paper, globalAlpha: story.culprits.length ? 0.72 : 0.4 });
+      context.fillRect(0, 0, view.width, view.height);
+      context.globalAlpha = 1;
+      const blamed = story.culprits.map((culprit) => [culprit, story.lost[0]]);
+      this.strokeLinks(blamed, { colour: theme.ink, width: 1.5, dash: [1, 4] });
+      for (const page of story.lost) this.pages.stamp(context, frame.states[page], page);
+      for (const page of [...story.culprits, story.page]) this.pages.stamp(context, frame.states[page], page, radius);
+      for (const page of story.lost.filter((lost, i) => i === 0 || this.labels.has(lost))) this.callOut(page, theme.lost);
+      for (const page of story.culprits) this.callOut(page, theme.ink);
+      this.callOut(story.page, story.lost.length ? theme.lost : theme.ink);
+    }
+    if (pointed?.byBit) {
+      this.pages.stamp(context, "skipped", pointed.page, radius * 1.5);
+      this.callOut(pointed.page, theme.ink);
+    }
+  }
+
   #paintLinks() {
     const { frame, theme, view } = this;
     const { replay, scene } = this.player;
@@ -104,7 +141,7 @@ export class Overlay {
     const { context, theme } = this;
     Object.assign(context, { font: theme.font(LABEL_SCALE), textAlign: "left", textBaseline: "middle" });
     Object.assign(context, { strokeStyle: theme.paper, lineWidth: 4, lineJoin: "round" });
-    const inks = { falsePositive: theme.lost, cutOff: theme.lost, undiscovered: theme.muted, unreachable: theme.muted };
+    const inks = { falsePositive: theme.lost, cutOff: theme.lost, starved: theme.lost, undiscovered: theme.muted, unreachable: theme.muted };
     for (const [page, { text, left, top, height }] of this.labels) {
       context.strokeText(text, left, top + height / 2);
       context.fillStyle = inks[this.frame.states[page]] ?? theme.ink;

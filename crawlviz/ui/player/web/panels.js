@@ -17,15 +17,17 @@ export class Panels {
   }
 
   load() {
+    const { inspector } = this.player;
     const { methods, driver } = this.player.replay;
     if (!this.cards) {
       this.cards = Object.fromEntries(Object.keys(methods).map((name) => [name, new Card(this.player, name)]));
       const others = Object.keys(methods).filter((name) => !ALWAYS_SHOWN.includes(name));
       const tab = (name) => el("button", { value: name, onclick: () => this.#choose(name) }, methods[name].title);
       fill(this.tabs, ...others.map(tab));
+      for (const name of others) this.cards[name].root.classList.add("more");
       const heading = el("div.heading", {}, "Measured on this run. Memory bars are on a log scale.");
       const cards = (names) => names.map((name) => this.cards[name].root);
-      fill(this.root, heading, ...cards(ALWAYS_SHOWN), this.tabs, ...cards(others), this.chart.root);
+      fill(this.root, heading, ...cards(ALWAYS_SHOWN), this.tabs, ...cards(others), this.chart.root, inspector.root);
     }
     for (const card of Object.values(this.cards)) card.load();
     this.reveal(driver === this.#driver ? this.#fourth : driver);

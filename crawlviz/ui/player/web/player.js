@@ -3,9 +3,12 @@ import { el } from "./dom.js";
 import { clipped } from "./format.js";
 import { Editor } from "./editor.js";
 import { GraphView } from "./graph-view.js";
+import { Inspector } from "./inspector.js";
 import { listenForKeys } from "./keys.js";
 import { Legend } from "./legend.js";
+import { LessonBar } from "./lesson-bar.js";
 import { Panels } from "./panels.js";
+import { Presenter } from "./presenter.js";
 import { QueueStrip } from "./queue-strip.js";
 import { Replay } from "./replay.js";
 import { Sentence } from "./sentence.js";
@@ -18,7 +21,10 @@ const NAME_LETTERS = 40;
 
 export class Player {
   step = 0;
-  #loaded = {};
+  /** What is singled out: a page's story, the page under the pointer, and the URL being tested. */
+  spotlight = { story: null, pointed: null, probe: null };
+  /** The latest data from Python. */
+  data = {};
   #themeKey = "";
 
   /** @param {?function(Object): void} request  asks Python for a change; null where there is no Python */
@@ -30,10 +36,14 @@ export class Player {
     this.sentence = new Sentence(this);
     this.queue = new QueueStrip(this);
     this.panels = new Panels(this);
-    this.parts = [this.transport, this.graph, this.legend, this.sentence, this.queue, this.panels];
-    const stage = el("div.stage", {}, ...this.parts.slice(0, -1).map((part) => part.root));
-    this.root = el("div.player", {}, stage, this.panels.root);
+    this.lesson = new LessonBar(this);
+    this.inspector = new Inspector(this);
+    const onStage = [this.lesson, this.transport, this.graph, this.legend, this.sentence, this.queue];
+    // The inspector draws first, because it decides what the others single out.
+    this.parts = [this.inspector, ...onStage, this.panels];
+    this.root = el("div.player", {}, el("div.stage", {}, ...onStage.map((part) => part.root)), this.panels.root);
     this.editor = request && new Editor(this);
+    this.presenter = new Presenter(this);
     this.sheet = new CSSStyleSheet();
     this.sheet.replaceSync(styles);
     listenForKeys(this);
@@ -52,7 +62,9 @@ export class Player {
 
   /** Shows new data. The step and the zoom stay, unless this is another project. */
   load(data, unanswered = []) {
-    const changed = (key) => data[key] !== this.#loaded[key];
+    const before = this.data;
+    this.data = data;
+    const changed = (key) => data[key] !== before[key];
     const isNew = changed("project");
     if (isNew || changed("replay") || changed("scene")) {
       const wasAtEnd = this.step > 0 && this.step === this.replay.lastStep;
@@ -61,11 +73,11 @@ export class Player {
       this.editor?.keepMoves(unanswered);
       this.step = isNew ? 0 : wasAtEnd ? this.replay.lastStep : Math.min(this.step, this.replay.lastStep);
       this.frame = this.replay.frame(this.step);
+      this.spotlight = { story: null, pointed: null, probe: null };
       for (const part of this.parts) part.load?.(isNew);
-      this.draw();
     }
-    this.#loaded = data;
     this.editor?.load(data, isNew);
+    this.draw();
   }
 
   goTo(step) {
@@ -78,6 +90,21 @@ export class Player {
     if (!this.frame || !this.theme) return;
     for (const part of this.parts) part.draw(this.frame);
     this.root.dataset.step = this.step;
+  }
+
+  /** Shows the bits of the page under the pointer, or the page that set the bit under it. */
+  pointAt(page, byBit = false) {
+    if (page === this.spotlight.pointed?.page) return;
+    this.spotlight.pointed = page === undefined ? null : { page, byBit };
+    this.draw();
+  }
+
+  /** The bits to light in a bit array instead of this step's, if any. */
+  spotlitBits(method) {
+    const { story, pointed, probe } = this.spotlight;
+    if (!pointed && probe) return probe.methods[method].bits;
+    if (!pointed && story?.bits.length && method === this.replay.driver) return story.bits;
+    return this.replay.bitsOf(method, pointed?.page ?? story?.lost[0] ?? story?.page);
   }
 
   refreshTheme() {

@@ -30,6 +30,7 @@ export function countUpTo(steps, step) {
  * @property {number} known  recorded first checks so far
  * @property {number} figures  the index into each method's lists of figures
  * @property {number} current  the page being read
+ * @property {number[]} cycle  the pages of the cycle to outline
  * @property {string[]} states  of each page
  * @property {ArrayLike<number>} skips  of each page
  * @property {ArrayLike<number>} fetches  of each page
@@ -46,6 +47,7 @@ export class Replay {
     this.fetchSteps = [];
     this.checkSteps = [];
     this.foundBy = new Map();
+    this.closesCycle = new Set(this.cycleSteps);
     for (let step = 1; step <= this.recorded; step++) {
       const event = EVENTS[kind[step - 1]];
       if (event.kind === "fetch") this.fetchSteps.push(step);
@@ -57,6 +59,28 @@ export class Replay {
   /** The method whose mistakes "next mistake" visits: the driver, or else a watcher that errs. */
   get erring() {
     return [this.driver, "bloom", "bitmap", "md5"].find((name) => this.methods[name]?.mistakes?.length);
+  }
+
+  /** The scheme and host of the start page, for making up URLs on the same site. */
+  get site() {
+    return this.names[this.start[0]]?.match(/^\w+:\/\/[^/?#]*/)?.[0] ?? "";
+  }
+
+  /** The pages of a shortest cycle that this step's link closes, from its target round to its source. */
+  cycleAt(step) {
+    if (!this.closesCycle.has(step)) return [];
+    const { page, source } = this.steps;
+    this.linksInto ??= Map.groupBy(this.checkSteps, (at) => page[at - 1]);
+    const nextPage = new Map([[source[step - 1], NOBODY]]);
+    for (const to of nextPage.keys()) {
+      if (nextPage.has(page[step - 1])) break;
+      for (const at of this.linksInto.get(to) ?? []) {
+        if (at < step && !nextPage.has(source[at - 1])) nextPage.set(source[at - 1], to);
+      }
+    }
+    const cycle = [];
+    for (let at = page[step - 1]; at >= 0; at = nextPage.get(at)) cycle.push(at);
+    return cycle;
   }
 
   /** The page of the first check with this index. */
@@ -83,6 +107,7 @@ export class Replay {
       figures: known + isTotals,
       current,
       states,
+      cycle: step === this.lastStep && this.trap.length === this.trapLength && this.trapLength ? this.trap : this.cycleAt(step),
       ...(isTotals ? this.#finalTally() : this.#tally(step, states)),
     };
   }
@@ -105,16 +130,23 @@ export class Replay {
     return [...byBit].map(([bit, owner]) => ({ bit, owner })).sort((a, b) => a.bit - b.bit);
   }
 
+  /** A page's bits in a bit array, whether or not it is ever checked; null if they weren't sent. */
+  bitsOf(name, page) {
+    if (this.checkIndex.has(page)) return this.probes(name, this.checkIndex.get(page)).map(({ bit }) => bit);
+    return this.methods[name].otherPlaces[page] ?? null;
+  }
+
   #event(step) {
     const { kind, page, source } = this.steps;
     return { ...EVENTS[kind[step - 1]], page: page[step - 1], source: source[step - 1] };
   }
 
   #state(page, step) {
-    const { fetchedAt, refusedAt, queuedAt, cutOffAt, unreachable } = this.pages;
+    const { fetchedAt, refusedAt, queuedAt, cutOffAt, starvedAt, unreachable } = this.pages;
     const holds = (steps) => steps[page] > 0 && steps[page] <= step;
     if (holds(fetchedAt)) return "visited";
     if (holds(refusedAt)) return "falsePositive";
+    if (holds(starvedAt)) return "starved";
     if (holds(queuedAt)) return "queued";
     if (holds(cutOffAt)) return "cutOff";
     return unreachable[page] ? "unreachable" : "undiscovered";

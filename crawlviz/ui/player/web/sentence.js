@@ -15,7 +15,10 @@ export class Sentence {
   draw(frame) {
     const { replay } = this.player;
     const words = frame.event ? this.#describe(frame) : frame.isTotals ? [] : this.#opening();
-    if (frame.step > 0 && frame.step === replay.lastStep) words.push(" ", el("b", {}, this.#ending(frame)));
+    const isLast = frame.step > 0 && frame.step === replay.lastStep;
+    if (isLast && replay.driver === "none") words.splice(0, Infinity, ...this.#endingWithoutDedup());
+    else if (isLast) words.push(" ", el("b", {}, this.#ending(frame)));
+    else if (frame.cycle.length > 1) words.push(` That closes a cycle of ${frame.cycle.length} pages.`);
     fill(this.root, el("span", {}, ...words));
     this.root.dataset.kind = frame.event?.reason === "false_positive" ? "lost" : (frame.event?.kind ?? "");
   }
@@ -77,6 +80,18 @@ export class Sentence {
     const wrong = Object.keys(replay.methods).filter((name) => replay.verdict(name, frame) === "mistake");
     const titles = listed(wrong.map((name) => replay.methods[name].title));
     return wrong.length ? [" ", el("span.wrong", {}, ...titles, " would have skipped it by mistake.")] : [];
+  }
+
+  #endingWithoutDedup() {
+    const { totals, trap, trapLength } = this.player.replay;
+    const fetches = `${number(totals.fetches)} ${totals.fetches === 1 ? "fetch" : "fetches"} of ${plural(totals.visited, "page")}`;
+    if (!trapLength) {
+      const end = totals.queued ? `Stopped after ${fetches}. It would end` : `Done after ${fetches}. It ended`;
+      return [el("b", {}, end), ", even with no dedup, because the start leads to no cycle."];
+    }
+    const shown = trapLength > 3 ? [...trap.slice(0, 2).map(this.#name), `${trapLength - 2} more`] : trap.map(this.#name);
+    const round = [...shown.flatMap((name) => [name, " → "]), this.#name(trap[0])];
+    return [`Stopped after ${fetches}. `, el("b", {}, "It would never end"), ": the cycle ", ...round, " traps it."];
   }
 
   #ending({ isTotals }) {

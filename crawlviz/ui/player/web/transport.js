@@ -25,7 +25,7 @@ export class Transport {
     this.player = player;
     this.playButton = el("button.play", { title: "Play or pause (Space)", onclick: () => this.toggle() });
     this.mistakeButton = el("button.mistake", { onclick: () => this.nextMistake() }, "Next mistake");
-    const speeds = SPEEDS.map((speed) => el("option", { value: speed }, `${number(speed)} / s`));
+    const speeds = SPEEDS.map((speed) => el("option", { value: speed }, `${speed} / s`));
     this.speed = el("select", { "aria-label": "Speed", title: "Steps a second" }, ...speeds);
     const oninput = () => this.jump(this.slider.valueAsNumber);
     this.slider = el("input", { type: "range", min: 0, "aria-label": "Step", oninput });
@@ -58,7 +58,8 @@ export class Transport {
     const { lastStep, erring, methods } = this.player.replay;
     if (isNew) {
       this.pause();
-      this.speed.value = SPEEDS.find((speed) => speed >= 2 && lastStep / speed <= LONGEST_PLAY_SECONDS);
+      const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+      this.speed.value = isCalm ? 1 : SPEEDS.find((speed) => speed >= 2 && lastStep / speed <= LONGEST_PLAY_SECONDS);
     }
     this.slider.max = lastStep;
     this.counter.style.minWidth = `${2 * number(lastStep).length + 6}ch`;
@@ -69,7 +70,7 @@ export class Transport {
     this.restyle();
   }
 
-  /** Marks each method's mistakes under the scrubber, a lane each, in the colour of its panel. */
+  /** Marks each method's mistakes under the scrubber, a lane each, and a lesson's stops across them. */
   restyle() {
     const { replay, theme } = this.player;
     if (!replay || !theme) return;
@@ -84,6 +85,8 @@ export class Transport {
         context.fillRect(THUMB_WIDTH / 2 + step * span - width / 2, lane * height, width, height - 1);
       }
     });
+    context.fillStyle = theme.ink;
+    for (const { step } of this.player.lesson.stops) context.fillRect(THUMB_WIDTH / 2 + step * span - 1, 0, 2, this.marks.height);
   }
 
   draw({ step, isTotals }) {
@@ -134,9 +137,10 @@ export class Transport {
       // A tab that was hidden shouldn't leap ahead.
       owed += (Math.min(now - (before ?? now), 250) / 1000) * this.speed.value;
       before = now;
-      if (owed >= 1) player.goTo(player.step + Math.floor(owed));
+      const stop = player.lesson.nextStop ?? player.replay.lastStep;
+      if (owed >= 1) player.goTo(Math.min(stop, player.step + Math.floor(owed)));
       owed %= 1;
-      if (player.step === player.replay.lastStep || !player.root.isConnected) this.pause();
+      if (player.step === stop || !player.root.isConnected) this.pause();
       else this.#animation = requestAnimationFrame(tick);
     };
     this.#animation = requestAnimationFrame(tick);

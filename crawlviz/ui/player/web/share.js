@@ -1,0 +1,55 @@
+// Share links. Python packs the graph and settings; the player adds the step, which only it knows.
+import { el, setText } from "./dom.js";
+
+const ADDRESS_POLL_MS = 500;
+
+/** The query that restores this run and step, or "" if the graph is too large for a link. */
+function query({ data, step }) {
+  return data.share ? `?run=${data.share}&step=${step}` : "";
+}
+
+/** Goes to the step in the address, then keeps the address current, so that a reload loses nothing. */
+export function followAddress(player) {
+  const step = Number(new URLSearchParams(location.search).get("step"));
+  if (Number.isInteger(step) && step > 0 && !player.data.notice) player.goTo(step);
+  setInterval(() => {
+    if (location.search !== query(player)) history.replaceState(history.state, "", location.pathname + query(player));
+  }, ADDRESS_POLL_MS);
+}
+
+export class Share {
+  title = "Share this run";
+
+  constructor(player) {
+    this.player = player;
+    this.field = el("input", { type: "text", readonly: "", "aria-label": "Link", onfocus: () => this.field.select() });
+    this.copy = el("button", { type: "button", onclick: () => this.#copy() });
+    this.form = el("form", { onsubmit: (event) => event.preventDefault() }, this.field, this.copy);
+    this.about = el("p");
+    const file = el("p", {}, "For a file that plays anywhere, offline, choose Save, then Download as HTML.");
+    this.root = el("div", {}, this.about, this.form, file);
+  }
+
+  draw() {
+    const link = query(this.player) && location.origin + location.pathname + query(this.player);
+    this.form.hidden = !link;
+    if (this.field.value !== link) setText(this.copy, "Copy");
+    this.field.value = link;
+    setText(
+      this.about,
+      link
+        ? "This link holds the graph, the settings and the step. It opens for anyone who can reach this server."
+        : "This graph is too large for a link. Save it as JSON and send the file.",
+    );
+  }
+
+  async #copy() {
+    this.field.select();
+    try {
+      await navigator.clipboard.writeText(this.field.value);
+      setText(this.copy, "Copied");
+    } catch {
+      setText(this.copy, "Press Ctrl+C"); // Browsers keep the clipboard from pages served over plain HTTP.
+    }
+  }
+}
