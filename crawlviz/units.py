@@ -8,6 +8,13 @@ from crawlviz.errors import InputError
 
 _NUMBER = re.compile(r"((?:\d{1,3}(?:,\d{3})+|\d[\d_]*)?(?:\.\d+)?(?:e[+-]?\d{1,2})?)\s*([a-z%]*)")
 _COUNT_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
+_SIZE_UNITS = {
+    "": 1,
+    "b": 1,
+    **{f"{prefix}b": 1000**power for power, prefix in enumerate("kmgtp", 1)},
+    **{f"{prefix}ib": 1024**power for power, prefix in enumerate("kmgtp", 1)},
+    **{prefix: 1000**power for power, prefix in enumerate("kmgtp", 1)},
+}
 
 
 def parse_count(text: str) -> int:
@@ -21,6 +28,36 @@ def parse_count(text: str) -> int:
 def parse_rate(text: str) -> float:
     """A share, such as `0.01`, `1e-6` or `1%`."""
     return float(_parse(text, {"": 1, "%": Decimal("0.01")}, "a rate such as 0.01, 1e-6 or 1%"))
+
+
+def parse_size(text: str) -> int:
+    """Whole bytes, rounded down. `MB` is decimal and `MiB` is binary.
+
+    >>> parse_size("12.5MB"), parse_size("1 KiB"), parse_size("64")
+    (12500000, 1024, 64)
+    """
+    return int(_parse(text, _SIZE_UNITS, "a size such as 4096, 120MB or 2GiB"))
+
+
+def format_count(count: float) -> str:
+    """An expected count, to the few digits that mean something.
+
+    >>> [format_count(count) for count in (0, 1.5e-23, 6.63, 12_170.4, 36_787_944, 1e10)]
+    ['0', '1.5e-23', '6.63', '12,170', '36.8 million', '10 billion']
+    """
+    for name, unit in (("trillion", 1e12), ("billion", 1e9), ("million", 1e6)):
+        if count >= unit * 0.9995:
+            return f"{float(f'{count / unit:.3g}'):,g} {name}"
+    return f"{count:,.0f}" if count >= 100 else f"{count:.3g}"
+
+
+def format_rate(rate: float) -> str:
+    """A share, in a form that `parse_rate` reads.
+
+    >>> format_rate(0.157), format_rate(1), format_rate(1e-6)
+    ('15.7%', '100%', '1e-06')
+    """
+    return f"{rate * 100:.3g}%" if rate >= 1e-5 or rate == 0 else f"{rate:.2g}"
 
 
 def format_bytes(size: float) -> str:

@@ -1,0 +1,1 @@
+"""How much memory a large crawl needs and what it loses: projected by formula, and measured."""
