@@ -1,11 +1,24 @@
 """A Bloom filter: each URL sets a few bits, and is taken for seen when all of them were set already."""
 
+from collections.abc import Iterable
+from itertools import islice
+
+from crawlviz.dedup.formulas import MAX_HASHES
 from crawlviz.dedup.hashing import positions
 from crawlviz.dedup.method import Method, bits_as_bytes
+from crawlviz.errors import InputError
+
+MAX_BITS = 2**35  # 4 GiB.
+MAX_SEED = 2**32 - 1
+CHUNK_URLS = 4096  # Few enough that numpy's working arrays stay in the processor's cache.
+FEWEST_FOR_NUMPY = 500  # Fewer aren't worth the time that importing it takes.
 
 
 class BloomFilter(Method):
     def __init__(self, bits: int, hashes: int, seed: int = 0) -> None:
+        require_whole("bits", bits, 1, MAX_BITS)
+        require_whole("hashes", hashes, 1, MAX_HASHES)
+        require_whole("seed", seed, 0, MAX_SEED)
         self.bits = bits
         self.hashes = hashes
         self.seed = seed
@@ -20,6 +33,22 @@ class BloomFilter(Method):
         self.harmless_collisions += 0 < len(clear) < len(places)
         return not clear
 
+    def check_all(self, urls: Iterable[str]) -> list[bool]:
+        """The answers of `check` for each URL in turn, many times faster."""
+        if isinstance(urls, str):
+            raise InputError("urls must be a list of URLs, not one string. For one URL, use check.")
+        answers: list[bool] = []
+        remaining = iter(urls)
+        while len(chunk := list(islice(remaining, CHUNK_URLS))) >= FEWEST_FOR_NUMPY:
+            from crawlviz.dedup.batch import check_chunk
+
+            seen, harmless = check_chunk(self.array, chunk, self.bits, self.hashes, self.seed)
+            answers += seen
+            self.harmless_collisions += harmless
+            self.work += self.hashes * len(chunk)
+        answers += map(self.check, chunk)
+        return answers
+
     def places(self, url: str) -> list[int]:
         return positions(url, self.bits, self.hashes, self.seed)
 
@@ -28,3 +57,8 @@ class BloomFilter(Method):
 
     def payload_bytes(self) -> float:
         return bits_as_bytes(self.bits)
+
+
+def require_whole(name: str, value: object, least: int, most: int) -> None:
+    if type(value) is not int or not least <= value <= most:
+        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")

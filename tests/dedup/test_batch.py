@@ -1,10 +1,18 @@
+import random
+import subprocess
+import sys
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crawlviz.dedup import bloom
 from crawlviz.dedup.batch import all_positions, taken_for_seen
 from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.dedup.hashing import positions
+from crawlviz.errors import InputError
+from tests.support import ROOT
 
 url_lists = st.lists(st.text(max_size=3), max_size=30)
 
@@ -21,3 +29,47 @@ def test_answers_are_those_of_a_real_filter(bits, urls, hashes, seed):
     real = BloomFilter(bits, hashes, seed)
     answers = taken_for_seen(all_positions(urls, bits, hashes, seed))
     assert answers.tolist() == [real.check(url) for url in urls]
+
+
+def assert_same_as_plain(batches, *arguments):
+    fast, plain = BloomFilter(*arguments), BloomFilter(*arguments)
+    for urls in batches:
+        assert fast.check_all(iter(urls)) == [plain.check(url) for url in urls]
+        assert vars(fast) == vars(plain)  # The bits, the harmless collisions and the work.
+
+
+@given(
+    st.lists(st.lists(st.text("abé", max_size=3), max_size=30), max_size=3),
+    st.integers(1, 300),
+    st.integers(1, 32) | st.integers(1, 3),
+    st.integers(0, 2**32 - 1),
+    st.integers(1, 30),
+)
+def test_batches_equal_plain_checks(batches, bits, hashes, seed, chunk):
+    with patch.multiple(bloom, FEWEST_FOR_NUMPY=1, CHUNK_URLS=chunk):
+        assert_same_as_plain(batches, bits, hashes, seed)
+
+
+@pytest.mark.parametrize(("bits", "hashes"), [(1, 32), (9_001, 1), (40_000, 7), (10_000_019, 3)])
+def test_full_chunks_with_repeats_equal_plain_checks(bits, hashes):
+    numbers = random.Random(1).choices(range(6_000), k=2 * bloom.CHUNK_URLS + 7)
+    assert_same_as_plain([[f"https://example.com/{number}" for number in numbers]], bits, hashes, 5)
+
+
+def test_a_small_batch_does_not_import_numpy():
+    code = "import sys, crawlviz.dedup as d; d.Bitmap(8).check_all(['a', 'b']); print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "False\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [((0, 1), "bits"), ((1e6, 1), "bits"), ((8, 33), "hashes"), ((8, True), "hashes"), ((8, 1, -1), "seed")],
+)
+def test_bad_arguments_are_refused_by_name(arguments, name):
+    with pytest.raises(InputError, match=f"^{name} must be a whole number"):
+        BloomFilter(*arguments)
+
+
+def test_one_string_is_not_taken_for_a_list_of_letters():
+    with pytest.raises(InputError, match="not one string"):
+        BloomFilter(8, 1).check_all("https://example.com")
