@@ -1,0 +1,87 @@
+"""Size a Bloom filter from two of URL count, error rate and memory."""
+
+import argparse
+import json
+import textwrap
+
+from crawlviz.cli.flags import count, flag_type, rate
+from crawlviz.cli.terminal import table
+from crawlviz.dedup import METHODS
+from crawlviz.sizing.advice import answer, missed_rate, recommend
+from crawlviz.sizing.plan import OVERRUNS, USUAL_URL_LENGTH, Plan, make_plan
+from crawlviz.sizing.snippets import snippets
+from crawlviz.units import format_bytes, format_count, format_rate, parse_size, plural
+
+_TEXT_WIDTH = 80
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("give two of these").add_argument
+    add("--urls", type=count, metavar="N", help="distinct URLs discovered, such as 1e8 or 100M")
+    add("--error-rate", type=rate, metavar="P", help="once the filter is full, such as 0.01 or 1%%")
+    add(
+        "--memory",
+        type=flag_type(parse_size),
+        metavar="SIZE",
+        help="such as 120MB (decimal) or 2GiB (binary)",
+    )
+    add = parser.add_argument
+    add(
+        "--url-length",
+        type=count,
+        default=USUAL_URL_LENGTH,
+        metavar="L",
+        help="characters in a URL, on average (default: %(default)s)",
+    )
+    add("--json", action="store_true", help="print data instead of a table")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    plan = make_plan(arguments.urls, arguments.error_rate, arguments.memory, arguments.url_length)
+    print(json.dumps(plan.as_data()) if arguments.json else _describe(plan))
+    return 0
+
+
+def _describe(plan: Plan) -> str:
+    advice = recommend(plan)
+    parts = [
+        f"{answer(plan)} ({plural(plan.bits, 'bit')}).",
+        _wrapped(missed_rate(plan) or ""),
+        _wrapped(f"{advice.verdict} {advice.reason}"),
+        f"Projected for URLs of {plural(plan.url_length, 'character')}:\n{_methods_table(plan)}",
+        f"Projected if more URLs come to the same Bloom filter:\n{_overrun_table(plan)}",
+        *(
+            f"{_wrapped(f'{snippet.title}: {snippet.note}')}\n{textwrap.indent(snippet.code, '    ')}"
+            for snippet in snippets(plan)
+        ),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _methods_table(plan: Plan) -> str:
+    rows = [["method", "memory", "textbook", "final error rate", "URLs dropped"]]
+    for name in METHODS:
+        projection = plan.project(name)
+        sizes = format_bytes(projection.bytes), format_bytes(projection.payload_bytes)
+        rows.append(
+            [
+                name,
+                *sizes,
+                format_rate(projection.error_rate),
+                format_count(projection.expected_false_positives),
+            ]
+        )
+    return table(rows)
+
+
+def _overrun_table(plan: Plan) -> str:
+    rows = [["URLs", "final error rate", "URLs dropped"]]
+    for times in OVERRUNS[1:]:
+        bloom = plan.overrun(times).project("bloom")
+        urls = f"{format_count(plan.urls * times)} ({times}x)"
+        rows.append([urls, format_rate(bloom.error_rate), format_count(bloom.expected_false_positives)])
+    return table(rows)
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, _TEXT_WIDTH)

@@ -1,0 +1,48 @@
+"""Lines to paste that build a planned filter. To add one, write its function and list it in `snippets`."""
+
+import math
+from dataclasses import dataclass
+
+from crawlviz.sizing.plan import Plan
+
+_REDIS_MAX_CAPACITY = 2**30
+# Redis refuses a rate of 0 or 1, which a worked-out rate can round to.
+_REDIS_LEAST_RATE, _REDIS_MOST_RATE = 1e-15, 0.99
+
+
+@dataclass(frozen=True)
+class Snippet:
+    title: str
+    language: str
+    code: str
+    note: str
+
+
+def snippets(plan: Plan) -> list[Snippet]:
+    return [write(plan) for write in (_python, _redis)]
+
+
+def _python(plan: Plan) -> Snippet:
+    lines = [
+        "from crawlviz import BloomFilter",
+        "",
+        f"seen = BloomFilter(bits={plan.bits:_}, hashes={plan.hashes})",
+    ]
+    note = "seen.check(url) remembers the URL, and returns True if it was seen before."
+    return Snippet("Python", "python", "\n".join(lines), note)
+
+
+def _redis(plan: Plan) -> Snippet:
+    reached = float(f"{plan.project('bloom').error_rate:.3g}")
+    rate = plan.asked_error_rate or min(max(reached, _REDIS_LEAST_RATE), _REDIS_MOST_RATE)
+    filters = math.ceil(plan.urls / _REDIS_MAX_CAPACITY)
+    key = "seen" if filters == 1 else "seen:0"
+    note = f"BF.ADD {key} URL returns 1 for a new URL. Redis picks its own bits and k, and refuses URLs once full."
+    if filters > 1:
+        note += (
+            f" One filter holds at most {_REDIS_MAX_CAPACITY:,} URLs, so reserve seen:0 to seen:{filters - 1}"
+            " alike, and choose among them by a hash of the URL."
+        )
+    return Snippet(
+        "Redis", "text", f"BF.RESERVE {key} {rate} {math.ceil(plan.urls / filters)} NONSCALING", note
+    )
