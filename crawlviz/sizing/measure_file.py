@@ -1,0 +1,77 @@
+"""A file with one URL a line, read and counted exactly without holding it in memory."""
+
+import codecs
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from crawlviz.errors import InputError
+from crawlviz.sizing.measure_urls import UrlStream
+
+BLOCK_CHARACTERS = 1 << 20  # Also the longest line.
+PILE_BYTES = 8 << 20
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # "surrogateescape" turns a bad byte into one of this range.
+
+
+def urls_in_file(path: Path, progress: Callable[[float, str], object] = lambda *_: None) -> UrlStream:
+    """The file's URLs, with an exact count of the distinct ones.
+
+    They are dealt by hash into piles on disk. Repeats land in the same pile, and one pile fits in a set.
+    """
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} must be an ordinary file, because each method reads it anew.")
+        size = path.stat().st_size
+        with tempfile.TemporaryDirectory(prefix="crawlviz-") as folder:
+            piles = [Path(folder, str(number)) for number in range(size // PILE_BYTES + 1)]
+            checks = characters = 0
+            for urls in _read_chunks(path):
+                _deal(urls, piles)
+                checks += len(urls)
+                characters += sum(map(len, urls)) + len(urls)
+                progress(min(characters / max(size, 1), 1) * 0.8, f"Reading {path.name}")
+            distinct = utf8_bytes = 0
+            for done, pile in enumerate(filter(Path.exists, piles)):
+                progress(0.8 + 0.2 * done / len(piles), "Counting distinct URLs")
+                with pile.open("rb") as file:
+                    lines = set(file)
+                distinct += len(lines)
+                utf8_bytes += sum(map(len, lines)) - len(lines)
+    except OSError as error:
+        raise InputError(f"Can't count the URLs of {path}: {error.strerror}.") from None
+    if not distinct:
+        raise InputError(f"{path} has no URLs. It should have one on each line.")
+    return UrlStream(lambda: _read_chunks(path), checks, distinct, utf8_bytes / distinct)
+
+
+def _deal(urls: Iterable[str], piles: list[Path]) -> None:
+    hands = defaultdict(list)
+    for url in set(urls):
+        hands[hash(url) % len(piles)].append(url)  # A salted hash will do: any dealing gives the same count.
+    for number, hand in hands.items():
+        with piles[number].open("ab") as file:
+            file.write("\n".join(hand).encode() + b"\n")
+
+
+def _read_chunks(path: Path) -> Iterator[list[str]]:
+    """The lines that aren't blank, without surrounding white space."""
+    with path.open("rb") as start:
+        is_utf_16 = start.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    lines_before = 0
+    with path.open(encoding="utf-16" if is_utf_16 else "utf-8", errors="surrogateescape") as file:
+        try:
+            while block := file.read(BLOCK_CHARACTERS):
+                rest_of_line = file.readline(BLOCK_CHARACTERS)
+                block += rest_of_line
+                if bad := _NOT_TEXT.search(block):
+                    line = lines_before + block.count("\n", 0, bad.start()) + 1
+                    raise InputError(f"Line {line} of {path} is not UTF-8 text. Save it as plain UTF-8.")
+                lines_before += block.count("\n")
+                if len(rest_of_line) == BLOCK_CHARACTERS:
+                    raise InputError(f"{path} has a line of over a million characters. Put one URL a line.")
+                # Files that were joined have byte order marks in the middle too.
+                yield list(filter(None, map(str.strip, block.replace("\ufeff", "").split("\n"))))
+        except UnicodeError:
+            raise InputError(f"{path} starts as UTF-16 but is damaged. Save it as plain UTF-8.") from None
