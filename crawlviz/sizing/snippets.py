@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from crawlviz.dedup.bloom import MAX_BITS
 from crawlviz.sizing.plan import Plan
+from crawlviz.units import format_bytes
 
 _REDIS_MAX_CAPACITY = 2**30
 # Redis refuses a rate of 0 or 1, which a worked-out rate can round to.
@@ -23,12 +25,18 @@ def snippets(plan: Plan) -> list[Snippet]:
 
 
 def _python(plan: Plan) -> Snippet:
+    filters = math.ceil(plan.bits / MAX_BITS)
     lines = [
         "from crawlviz import BloomFilter",
         "",
-        f"seen = BloomFilter(bits={plan.bits:_}, hashes={plan.hashes})",
+        f"seen = BloomFilter(bits={math.ceil(plan.bits / filters):_}, hashes={plan.hashes})",
     ]
     note = "seen.check(url) remembers the URL, and returns True if it was seen before."
+    if filters > 1:
+        note += (
+            f" One filter has at most {format_bytes(MAX_BITS / 8)}, so make {filters} like this one,"
+            " and choose among them by a hash of the URL."
+        )
     return Snippet("Python", "python", "\n".join(lines), note)
 
 

@@ -7,6 +7,7 @@ from crawlviz.sizing.advice import answer, missed_rate, recommend
 from crawlviz.sizing.claims import checked_claims
 from crawlviz.sizing.plan import Plan
 from crawlviz.sizing.snippets import snippets
+from crawlviz.ui.pages.measuring import show_measuring
 from crawlviz.ui.pages.sizing_inputs import ask_for_plan
 from crawlviz.ui.pages.sizing_methods import show_methods, show_overruns, show_scales
 from crawlviz.ui.widgets import show_error
@@ -30,6 +31,7 @@ def show_sizing() -> None:
         "If more URLs come": show_overruns,
         "Lines to paste": _show_snippets,
         "Common claims": lambda _: _show_claims(),
+        "Measure it": lambda plan: show_measuring(plan.urls, plan.url_length, plan.sizes),
     }
     tabs = st.tabs(list(views), key="sizing-view", on_change="rerun")
     for tab, show in zip(tabs, views.values(), strict=True):

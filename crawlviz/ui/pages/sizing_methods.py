@@ -12,7 +12,6 @@ from crawlviz.ui.charts import chart_of, marker_at, series_colours, show_chart
 from crawlviz.ui.workspace import current_workspace
 from crawlviz.units import format_bytes, format_count, format_rate, plural
 
-_CHART_HEIGHT = 360
 _LEAST_CHARTED = 1e-9  # A log scale has no zero, and MD5's 1e-23 would flatten every other line.
 # Five methods share one grey, so their lines differ by dash.
 _DASHES = {"list": [2, 3], "file": [9, 4], "hashtable": [9, 3, 2, 3], "md5": [4, 4], "bitmap": [7, 7]}
@@ -49,7 +48,7 @@ def show_methods(plan: Plan) -> None:
         )
         st.caption(
             f"**Projected** for URLs of {plural(plan.url_length, 'character')}. Memory is what Python really uses, "
-            "or the disk for the text file and SQLite. Textbook counts the URLs, fingerprints or bits alone. "
+            "or the disk for the text file and SQLite. Textbook is the payload: URLs, fingerprints or bits alone. "
             "The list and the text file scan every URL at each check, so they suit only small crawls."
         )
     with chart:
@@ -148,12 +147,13 @@ def _show_growth(plan: Plan, figure_name: str) -> None:
         color=series_colours(series).legend(legend),
         strokeDash=alt.StrokeDash("series:N", scale=dashes, legend=legend),
     )
+    bitmap = METHODS["bitmap"].title
     show_chart(
-        lines,
+        lines.transform_filter(alt.datum.series != bitmap),
+        lines.transform_filter(alt.datum.series == bitmap),  # On top, or Bloom's equal memory would hide it.
         place.mark_circle(size=120, opacity=0),  # Something for the pointer to find.
         marker_at("urls", plan.urls, "this plan"),
         description=f"{figure_name} of each method, projected from a thousand to ten billion URLs",
-        height=_CHART_HEIGHT,
     )
 
 
