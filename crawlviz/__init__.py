@@ -9,7 +9,8 @@ The names here are the public API. Everything else in the package may change.
 """
 
 from crawlviz.api import read_graph, run
+from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.errors import InputError
 from crawlviz.graph.model import LinkGraph
 
-__all__ = ["InputError", "LinkGraph", "read_graph", "run"]
+__all__ = ["BloomFilter", "InputError", "LinkGraph", "read_graph", "run"]

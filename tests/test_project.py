@@ -10,7 +10,7 @@ LAYERS = [
     {"errors", "bundle"},
     {"units"},
     {"graph", "dedup"},
-    {"formats", "crawl"},
+    {"formats", "crawl", "sizing"},
     {"lessons"},
     {"api", "ui"},
     {"cli"},

@@ -1,8 +1,10 @@
 """Crawl a link graph and compare every method on that crawl."""
 
 import argparse
+import gc
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -42,7 +44,7 @@ def execute(arguments: argparse.Namespace) -> int:
         raise InputError("--events needs --json.")
     flags = settings_given(arguments)
     Settings().updated(flags)  # Refuse a bad flag before a long read.
-    with progress_bar() as progress:
+    with progress_bar() as progress, _collector_paused():
         reading = read_file(arguments.graph, read_options(arguments))
         settings = Settings().updated(reading.graph.settings).overridden(flags)
         recording = FOR_PLAYER if arguments.html else Recording()
@@ -58,12 +60,21 @@ def execute(arguments: argparse.Namespace) -> int:
     return 0
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A run makes no garbage cycles, yet each collection would walk its million links."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def _describe(run: Run) -> str:
     outcome, sizes = run.outcome, run.sizes
-    reached = len(run.graph.pages) - len(run.unreachable)
     ending = f"stopped with {len(outcome.still_queued):,} queued" if outcome.still_queued else "finished"
     lines = [
-        f"Start: {', '.join(map(printable, run.start))} (reaches {plural(reached, 'page')})",
+        f"Start: {', '.join(map(printable, run.start))} (reaches {plural(run.reachable, 'page')})",
         f"Driver: {run.settings.method}. The crawl {ending}: {len(outcome.fetched):,} fetched, "
         f"{outcome.skips:,} skipped, peak queue {outcome.peak_queue:,}.",
         f"Sizes: bitmap {sizes.bitmap_bits:,} bits; bloom {sizes.bloom_bits:,} bits, k = {sizes.bloom_hashes}.",

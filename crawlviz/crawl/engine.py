@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from crawlviz.crawl.orders import ORDERS, Link
+from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.settings import Settings
 from crawlviz.dedup.method import Method
 from crawlviz.graph.model import Pages
@@ -26,30 +26,30 @@ def crawl(pages: Pages, start: Sequence[str], method: Method, settings: Settings
     # The crawl never decides by this exact record. It only tells an honest skip from a mistake.
     truth: dict[str, Reason] = {}
 
-    def skip(link: Link) -> Event:
-        return Event("skip", *link, truth.get(link.url, "false_positive"))
+    def skip(url: str, source: str | None) -> Event:
+        return Event("skip", url, source, truth.get(url, "false_positive"))
 
-    def offer(link: Link) -> Event:
+    def offer(url: str, source: str | None) -> Event:
         if settings.check_at == "queue":
-            if method.check(link.url):
-                return skip(link)
-            truth[link.url] = "queued"
-        queue.append(link)
-        return Event("queue", *link)
+            if method.check(url):
+                return skip(url, source)
+            truth[url] = "queued"
+        queue.append((url, source))
+        return Event("queue", url, source)
 
     for url in start:
-        yield offer(Link(url, None))
+        yield offer(url, None)
     fetches = 0
     while queue and fetches != settings.fetch_limit:
-        link = queue.pop()
-        if settings.check_at == "fetch" and method.check(link.url):
-            yield skip(link)
+        page, source = queue.pop()
+        if settings.check_at == "fetch" and method.check(page):
+            yield skip(page, source)
             continue
-        truth[link.url] = "visited"
+        truth[page] = "visited"
         fetches += 1
-        yield Event("fetch", *link)
-        for url in pages[link.url]:
-            yield offer(Link(url, link.url))
+        yield Event("fetch", page, source)
+        for url in pages[page]:
+            yield offer(url, page)
 
 
 def is_check(event: Event, settings: Settings) -> bool:

@@ -4,12 +4,9 @@ import heapq
 from collections import deque
 from collections.abc import Callable
 from itertools import count
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-
-class Link(NamedTuple):
-    url: str
-    source: str | None  # None for a start page.
+Link = tuple[str, str | None]  # A URL, and the page that linked to it or None for a start page.
 
 
 class Queue(Protocol):
@@ -34,7 +31,7 @@ class LowestFirst:
         self._arrivals = count()
 
     def append(self, link: Link, /) -> None:
-        heapq.heappush(self._heap, (link.url, next(self._arrivals), link))
+        heapq.heappush(self._heap, (link[0], next(self._arrivals), link))
 
     def pop(self) -> Link:
         return heapq.heappop(self._heap)[-1]

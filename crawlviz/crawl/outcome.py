@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
-from crawlviz.crawl.orders import ORDERS, Link
+from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.settings import Settings
 from crawlviz.dedup import NO_DEDUP
 from crawlviz.errors import InputError
 from crawlviz.graph.model import Pages
+from crawlviz.graph.reach import cut_off_by
 
 MAX_QUEUE_WITHOUT_DEDUP = 1_000_000
 
@@ -23,6 +25,22 @@ class Outcome:
     peak_queue: int
 
 
+@dataclass(frozen=True)
+class Loss:
+    """The pages that a crawl loses by its driver's mistakes."""
+
+    false_positives: list[str]
+    cut_off: dict[str, str]  # Each page, and the false positive that closed its last way in.
+
+    @classmethod
+    def of(cls, pages: Pages, outcome: Outcome) -> "Loss":
+        refused = outcome.false_positives
+        return cls(refused, cut_off_by(pages, outcome.fetched, outcome.still_queued, refused))
+
+    def __len__(self) -> int:
+        return len(self.false_positives) + len(self.cut_off)
+
+
 def find_outcome(
     pages: Pages, start: Sequence[str], says_seen: Callable[[str], bool], settings: Settings
 ) -> Outcome:
@@ -31,7 +49,8 @@ def find_outcome(
     checked: dict[str, None] = {}
     fetched: list[str] = []
     false_positives: list[str] = []
-    repeats = () if settings.method == NO_DEDUP else checked
+    remembers = settings.method != NO_DEDUP
+    is_repeat = (checked if remembers else set()).__contains__
     at_queue = settings.check_at == "queue"
     limit = settings.fetch_limit
 
@@ -46,22 +65,22 @@ def find_outcome(
     links: Sequence[str] | None = start
     while links is not None:
         offers += len(links)
-        for url in links:
-            if not at_queue or (url not in repeats and admits(url)):
-                queue.append(Link(url, None))
-        peak_queue = max(peak_queue, len(queue))
-        if peak_queue > MAX_QUEUE_WITHOUT_DEDUP and settings.method == NO_DEDUP:
-            raise InputError(
-                f"With no dedup the queue passed {MAX_QUEUE_WITHOUT_DEDUP:,} URLs. Fetch fewer pages."
-            )
+        for url in filter(admits, filterfalse(is_repeat, links)) if at_queue else links:
+            queue.append((url, None))
+        if len(queue) > peak_queue:
+            peak_queue = len(queue)
+            if peak_queue > MAX_QUEUE_WITHOUT_DEDUP and not remembers:
+                raise InputError(
+                    f"With no dedup the queue passed {MAX_QUEUE_WITHOUT_DEDUP:,} URLs. Fetch fewer pages."
+                )
         links = None
         while links is None and queue and len(fetched) != limit:
-            url = queue.pop().url
+            url, _ = queue.pop()
             takes += 1
-            if at_queue or (url not in repeats and admits(url)):
+            if at_queue or (not is_repeat(url) and admits(url)):
                 fetched.append(url)
                 links = pages[url]
 
-    still_queued = [queue.pop().url for _ in range(len(queue))]
+    still_queued = [queue.pop()[0] for _ in range(len(queue))]
     skips = offers - len(fetched) - len(still_queued)
     return Outcome(list(checked), fetched, false_positives, still_queued, skips, offers + takes, peak_queue)

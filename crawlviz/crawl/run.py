@@ -6,28 +6,19 @@ from itertools import islice
 from typing import Any
 
 from crawlviz.crawl.engine import Event, crawl, is_check
-from crawlviz.crawl.outcome import Outcome, find_outcome
+from crawlviz.crawl.outcome import Loss, Outcome, find_outcome
 from crawlviz.crawl.settings import Settings
 from crawlviz.crawl.watch import Watch, watch
 from crawlviz.dedup import DRIVERS, METHODS, NO_DEDUP, Sizes
+from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.errors import InputError
 from crawlviz.graph.model import LinkGraph, Pages, page_name
-from crawlviz.graph.reach import cut_off_by, reach
+from crawlviz.graph.reach import reach
 from crawlviz.graph.spellings import merge_spellings, normalize_url
 from crawlviz.graph.start import start_pages
 
+_FEWEST_HASHED_AHEAD = 5_000
 Progress = Callable[[float, str], object]  # Hears the share done, and what is being done.
-
-
-@dataclass(frozen=True)
-class Loss:
-    """The pages that a crawl loses by its driver's mistakes."""
-
-    false_positives: list[str]
-    cut_off: dict[str, str]  # Each page, and the false positive that closed its last way in.
-
-    def __len__(self) -> int:
-        return len(self.false_positives) + len(self.cut_off)
 
 
 @dataclass(frozen=True)
@@ -58,6 +49,10 @@ class Run:
     @property
     def loss(self) -> Loss:
         return self.losses.get(self.settings.method, Loss([], {}))
+
+    @property
+    def reachable(self) -> int:
+        return len(self.graph.pages) - len(self.unreachable)
 
     def events(self) -> Iterator[Event]:
         """Every step, recorded or not."""
@@ -124,18 +119,23 @@ def run_crawl(
         progress(done / (len(METHODS) + 1), f"Measuring: {kind.title}")
         with kind.make(sizes) as method:
             watches[name] = watch(method, recorded_checks, outcome.checked, outcome.fetched)
-        refused = watches[name].refused
         # A method that agreed with the driver at every check would have made the same crawl.
-        same_crawl = refused == outcome.false_positives and settings.method != NO_DEDUP
-        if not kind.exact and not same_crawl:
-            refused = _drive(pages, start, replace(settings, method=name), sizes).false_positives
-        losses[name] = Loss(refused, cut_off_by(pages, start, refused))
+        same_crawl = watches[name].refused == outcome.false_positives and settings.method != NO_DEDUP
+        if kind.exact:
+            losses[name] = Loss([], {})
+        else:
+            own = outcome if same_crawl else _drive(pages, start, replace(settings, method=name), sizes)
+            losses[name] = Loss.of(pages, own)
     unreachable = [page for page in pages if page not in reachable]
     return Run(graph, start, settings, sizes, outcome, unreachable, trace, watches, not_run, losses, merged)
 
 
 def _drive(pages: Pages, start: tuple[str, ...], settings: Settings, sizes: Sizes) -> Outcome:
     with DRIVERS[settings.method].make(sizes) as driver:
+        if isinstance(driver, BloomFilter) and len(pages) >= _FEWEST_HASHED_AHEAD:
+            from crawlviz.dedup.ahead import HashedAhead  # It needs numpy, which is slow to import.
+
+            return find_outcome(pages, start, HashedAhead(driver, list(pages)).check, settings)
         return find_outcome(pages, start, driver.check, settings)
 
 

@@ -6,14 +6,13 @@ from typing import Any
 
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.dedup import DRIVERS, NO_DEDUP, Sizes
+from crawlviz.dedup.bloom import MAX_BITS, MAX_SEED, require_whole
 from crawlviz.dedup.formulas import MAX_HASHES, best_hashes, bits_for
 from crawlviz.dedup.md5_set import MD5_BITS
 from crawlviz.errors import InputError
 
 CHECK_POINTS = ("queue", "fetch")
 FETCHES_WITHOUT_DEDUP = 200
-MAX_BITS = 2**35  # 4 GiB.
-MAX_SEED = 2**32 - 1
 MAX_FETCHES = 10_000_000
 
 
@@ -37,8 +36,8 @@ class Settings:
         _require_one_of("order", self.order, ORDERS)
         _require_one_of("check_at", self.check_at, CHECK_POINTS)
         _require_one_of("method", self.method, DRIVERS)
-        _require_whole("md5_bits", self.md5_bits, 1, MD5_BITS)
-        _require_whole("hash_seed", self.hash_seed, 0, MAX_SEED)
+        require_whole("md5_bits", self.md5_bits, 1, MD5_BITS)
+        require_whole("hash_seed", self.hash_seed, 0, MAX_SEED)
         optional = {
             "bitmap_bits": MAX_BITS,
             "bloom_bits": MAX_BITS,
@@ -47,7 +46,7 @@ class Settings:
         }
         for name, most in optional.items():
             if getattr(self, name) is not None:
-                _require_whole(name, getattr(self, name), 1, most)
+                require_whole(name, getattr(self, name), 1, most)
         if not isinstance(self.normalize, bool):
             raise InputError(f"normalize must be true or false, not {self.normalize!r}.")
         if not isinstance(self.error_rate, float) or not 0 < self.error_rate < 1:
@@ -86,8 +85,3 @@ class Settings:
 def _require_one_of(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}; not {value!r}.")
-
-
-def _require_whole(name: str, value: object, least: int, most: int) -> None:
-    if type(value) is not int or not least <= value <= most:
-        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")

@@ -10,15 +10,14 @@ from crawlviz.crawl.sweep_trial import Trials
 from crawlviz.dedup.formulas import best_hashes
 
 _PRECISION = 0.03  # Sizes closer than this differ by less than the luck of the seeds.
-_SIZES_EXPECTED = 8  # About how many a search measures in full.
+_SIZES_EXPECTED = 12  # About how many a search measures in full.
 _FEWEST_SEEDS = 100 // (100 - USUAL_PERCENT)  # With fewer, no seed at all could fail.
 
 
 @dataclass(frozen=True)
 class SmallestFilter:
     allowed: int  # The most pages that a seed may lose.
-    searched: Spread  # On the seeds that chose it, which flatter it.
-    fresh: Spread  # On as many other seeds: the fair estimate.
+    losses: Spread
 
 
 def pages_allowed(pages: int, percent: float) -> int:
@@ -35,8 +34,8 @@ def smallest_filter(
 ) -> SmallestFilter:
     """Double the size until it passes, then halve the gap between a size that fails and one that passes.
 
-    Loss falls with size only on average, since each size moves every bit. So the answer passes and a size
-    just below it fails, but a still smaller one may pass by luck, and a larger one may fail.
+    Loss falls with size only on average, since each size moves every bit. So the answer passes,
+    but a smaller one may pass by luck, and a larger one may fail.
     """
     pages = len(trials.reachable)
     sizes_tried = 0
@@ -65,6 +64,8 @@ def smallest_filter(
             passes, best = middle, spread
         else:
             fails = middle
-    fresh = measure(passes, first_seed=seeds, may_fail=seeds)
-    assert fresh is not None  # Every seed may fail.
-    return SmallestFilter(allowed, best, fresh)
+    # The search stops where its own seeds were lucky, so grow until as many other seeds pass too.
+    while not (best and (others := measure(passes, seeds, failures_allowed))):
+        passes += math.ceil(_PRECISION * passes)
+        best = measure(passes, 0, failures_allowed)
+    return SmallestFilter(allowed, Spread(best.bits, best.hashes, best.counts + others.counts))

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crawlviz.crawl.outcome import find_outcome
+from crawlviz.crawl.outcome import Loss, find_outcome
 from crawlviz.crawl.settings import Settings
+from crawlviz.dedup.ahead import HashedAhead
 from crawlviz.dedup.batch import all_positions, taken_for_seen
+from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.graph.model import Pages
-from crawlviz.graph.reach import cut_off_by, reach
+from crawlviz.graph.reach import reach
 
 _LINKS_A_PAGE_COSTS = 10  # Hashing, checking and queueing a page takes about as long as following 10 links.
 
@@ -20,10 +22,8 @@ class Trials:
         self._start = start
         self._settings = replace(settings, method="bloom")
         self.reachable = reach(pages, start)
-        self._row_of = {url: row for row, url in enumerate(self.reachable)}
         # The URLs that a crawl with no mistakes checks, in order.
         self.checked = find_outcome(pages, start, lambda _: False, self._settings).checked
-        self._checked_rows = [self._row_of[url] for url in self.checked]
         # The work of one crawl, in links followed.
         self.cost = sum(_LINKS_A_PAGE_COSTS + len(pages[url]) for url in self.reachable)
 
@@ -33,23 +33,8 @@ class Trials:
 
     def pages_lost(self, bits: int, hashes: int, seed: int) -> int:
         """The false positives and the pages cut off, if the filter drove."""
-        positions = all_positions(self.reachable, bits, hashes, seed)
-        if not taken_for_seen(positions[self._checked_rows]).any():
+        if not self.false_positives(bits, hashes, seed):
             return 0
         # A mistake changes what is checked after it, so only a real crawl can tell the rest.
-        flat = positions.ravel().tolist()  # A list for each URL would keep the garbage collector busy.
-        bits_set: set[int] = set()
-
-        def says_seen(url: str) -> bool:
-            first = self._row_of[url] * hashes
-            places = flat[first : first + hashes]
-            if bits_set.issuperset(places):
-                return True
-            bits_set.update(places)
-            return False
-
-        outcome = find_outcome(self._pages, self._start, says_seen, self._settings)
-        if self._settings.fetch_limit is None:
-            return len(self.reachable) - len(outcome.fetched)
-        refused = outcome.false_positives
-        return len(refused) + len(cut_off_by(self._pages, self._start, refused))
+        driver = HashedAhead(BloomFilter(bits, hashes, seed), self.reachable)
+        return len(Loss.of(self._pages, find_outcome(self._pages, self._start, driver.check, self._settings)))

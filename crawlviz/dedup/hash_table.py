@@ -2,14 +2,10 @@
 
 import sys
 
-from crawlviz.dedup.hashing import positions
+from crawlviz.dedup.hashing import first_position
 from crawlviz.dedup.method import StoresUrls
 
 FIRST_BUCKETS = 8
-
-
-def bucket_of(url: str, buckets: int, seed: int) -> int:
-    return positions(url, buckets, 1, seed)[0]
 
 
 class HashTable(StoresUrls):
@@ -37,7 +33,7 @@ class HashTable(StoresUrls):
         return sys.getsizeof(self._buckets) + self._chain_bytes + self._string_bytes
 
     def _chain(self, url: str) -> list[str]:
-        return self._buckets[bucket_of(url, len(self._buckets), self._seed)]
+        return self._buckets[first_position(url, len(self._buckets), self._seed)]
 
     def _append(self, chain: list[str], url: str) -> None:
         before = sys.getsizeof(chain)

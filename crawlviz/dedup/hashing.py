@@ -15,6 +15,11 @@ def positions(url: str, bits: int, hashes: int, seed: int = 0) -> list[int]:
     return [_mix((h1 + i * h2) & _64_BITS) % bits for i in range(hashes)]
 
 
+def first_position(url: str, bits: int, seed: int = 0) -> int:
+    """Position 0 alone."""
+    return _mix(mmh3.mmh3_x64_128_utupledigest(url.encode(), seed)[0]) % bits
+
+
 def _mix(value: int) -> int:
     """MurmurHash3's 64-bit finaliser.
 

@@ -26,6 +26,7 @@ class SqliteTable(StoresUrls):
         # The file is thrown away after the run, so it needn't survive a power cut.
         self._db.execute("PRAGMA journal_mode = OFF")
         self._db.execute("PRAGMA synchronous = OFF")
+        self._db.execute("PRAGMA cache_size = -32000")  # 32 MB. With the default 2 MB, the index thrashes.
         self._db.execute(CREATE_URLS)
 
     def check(self, url: str) -> bool:

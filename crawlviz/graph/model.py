@@ -51,19 +51,19 @@ class GraphBuilder:
     def __init__(self) -> None:
         self.pages: dict[str, list[str]] = {}
         # A million links then share 100,000 strings, and each spelling is cleaned once.
-        self._names: dict[str, str] = {}
+        self.names: dict[str, str] = {}
 
     def add_page(self, typed: str) -> str:
         """Add the page if it is new, and return its name."""
-        name = self._names.get(typed)
+        name = self.names.get(typed)
         if name is None:
             name = page_name(typed)
-            name = self._names[typed] = self._names.setdefault(name, name)
+            name = self.names[typed] = self.names.setdefault(name, name)
             self.pages.setdefault(name, [])
         return name
 
     def add_link(self, source: str, target: str) -> None:
-        names = self._names
+        names = self.names
         links = self.pages[names.get(source) or self.add_page(source)]
         links.append(names.get(target) or self.add_page(target))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from crawlviz.graph.model import LinkGraph, Pages, known_pages
-from crawlviz.graph.reach import reach
+from crawlviz.graph.reach import discover, reach
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -53,15 +53,24 @@ def _count_reach(pages: Pages) -> dict[str, int]:
 def _count_reach_of_likely_pages(pages: Pages) -> dict[str, int]:
     """Sweep the graph once to guess at good starts, then count exactly for a few of them."""
     seen: set[str] = set()
+    found_by = {root: reach(pages, [root], seen) for root in pages if root not in seen}
     guesses: dict[str, int] = {}
     guess_behind: dict[str, int] = {}
-    for root in pages:
-        if root in seen:
-            continue
-        found = reach(pages, [root], seen)
+    for root, found in found_by.items():
         earlier = (guess_behind.get(target, 0) for page in found for target in pages[page])
         guesses[root] = len(found) + (max(earlier, default=0) if guess_behind else 0)
         guess_behind.update(dict.fromkeys(found, guesses[root]))
+    hub = max(found_by, key=lambda root: len(found_by[root]))
+    behind_hub = found_by[hub] if hub == next(iter(pages)) else reach(pages, [hub])
+
+    def count(page: str) -> int:
+        """Most likely pages soon lead to the hub, and all that lies behind it is counted already."""
+        found = 0
+        for each in discover(pages, [page], set()):
+            if each == hub:
+                return len(behind_hub) + len(reach(pages, [page], set(behind_hub)))
+            found += 1
+        return found
+
     likely = sorted(guesses, key=guesses.__getitem__, reverse=True)[:_GUESSES_CHECKED]
-    home = min(pages, key=len)
-    return {page: len(reach(pages, [page])) for page in {home, *likely}}
+    return {page: count(page) for page in {hub, min(pages, key=len), *likely}}

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from crawlviz.crawl.outcome import find_outcome
+from crawlviz.crawl.outcome import Loss, find_outcome
 from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import MAX_SEED
 from crawlviz.dedup import DRIVERS
 from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.dedup.formulas import MAX_HASHES
 from crawlviz.dedup.hashing import positions
-from crawlviz.graph.reach import cut_off_by
 
 OTHER_SEEDS = 100
 SEEDED_DRIVERS = ("bitmap", "bloom")
@@ -41,8 +40,8 @@ def losses_on_other_seeds(run: Run) -> list[int] | None:
     losses = []
     for seed in other_seeds(run):
         with DRIVERS[run.settings.method].make(replace(sizes, hash_seed=seed)) as driver:
-            refused = find_outcome(pages, run.start, driver.check, run.settings).false_positives
-        losses.append(len(refused) + len(cut_off_by(pages, run.start, refused)))
+            outcome = find_outcome(pages, run.start, driver.check, run.settings)
+        losses.append(len(Loss.of(pages, outcome)))
     return losses
 
 

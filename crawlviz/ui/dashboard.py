@@ -7,6 +7,7 @@ import streamlit as st
 from crawlviz.ui.pages.compare import compare_page
 from crawlviz.ui.pages.lessons import lessons_page
 from crawlviz.ui.pages.play import play_page
+from crawlviz.ui.pages.sizing import sizing_page
 from crawlviz.ui.workspace import current_workspace
 
 _HERE = Path(__file__).parent
@@ -17,4 +18,4 @@ def show_dashboard() -> None:
     st.html(_HERE / "dashboard.css")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
     current_workspace()  # Made here, so that a share link is read whichever page it opens.
-    st.navigation([play_page(), lessons_page(), compare_page()], position="top").run()
+    st.navigation([play_page(), lessons_page(), compare_page(), sizing_page()], position="top").run()

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from crawlviz.crawl.run import Run
 from crawlviz.formats import ReadOptions
 from crawlviz.graph.generate import MAX_PAGES, SHAPES, generate
 from crawlviz.graph.model import LinkGraph
@@ -18,7 +19,7 @@ _ENCODINGS = ("UTF-8", "UTF-16", "Windows-1252", "GBK", "Big5")
 _BLANK = LinkGraph({}, title="New graph", settings={"bitmap_bits": 64, "bloom_bits": 64, "bloom_hashes": 3})
 
 
-def choose_graph(workspace: Workspace) -> None:
+def choose_graph(workspace: Workspace, run: Run) -> None:
     project = workspace.project
     st.selectbox(
         "Graph",
@@ -38,15 +39,15 @@ def choose_graph(workspace: Workspace) -> None:
 
     st.file_uploader("Upload a link file", key=key, on_change=open_upload, label_visibility="collapsed")
     with st.container():
-        _show_reading(workspace)
+        _show_reading(workspace, run)
 
 
-def _show_reading(workspace: Workspace) -> None:
+def _show_reading(workspace: Workspace, run: Run) -> None:
     project, upload = workspace.project, workspace.upload
     if project.notes:
         with st.container(key="notes"):
             first, *rest = project.notes
-            st.text("\n".join([f"{first} The start reaches {plural(project.reachable, 'page')}.", *rest]))
+            st.text("\n".join([f"{first} The start reaches {plural(run.reachable, 'page')}.", *rest]))
     refused = upload is not None and upload.opened_as is None and bool(workspace.error)
     if upload and (refused or upload.opened_as == project.identity):
         with st.expander("Read the file another way", expanded=refused and bool(upload.columns)):

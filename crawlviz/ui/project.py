@@ -3,7 +3,6 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from crawlviz.crawl.settings import Settings
 from crawlviz.dedup import NO_DEDUP
@@ -34,10 +33,6 @@ class Project:
         settings = Settings().updated(graph.settings)
         return cls(_completed(replace(graph, settings={})), settings, sample, notes).with_settings()
 
-    @cached_property
-    def reachable(self) -> int:
-        return len(reach(self.graph.pages, self.graph.start))
-
     def as_saved(self) -> LinkGraph:
         """The graph with its settings: all that `open` needs to give this project back."""
         return replace(self.graph, settings=self.settings.changed_from_default())
@@ -53,7 +48,7 @@ class Project:
     def with_settings(self, **changes: object) -> "Project":
         settings = self.settings.overridden(changes)
         if not (settings.bitmap_bits and settings.bloom_bits and settings.bloom_hashes):
-            settings = settings.updated(vars(settings.sizes(self.reachable)))
+            settings = settings.updated(vars(settings.sizes(len(reach(self.graph.pages, self.graph.start)))))
         bits = max(settings.bitmap_bits or 0, settings.bloom_bits or 0)
         if bits > MAX_BITS:
             raise InputError(f"That needs {bits:,} bits, and the dashboard takes at most {MAX_BITS:,}.")

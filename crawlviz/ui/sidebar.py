@@ -7,8 +7,9 @@ import streamlit as st
 
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.run import Run
-from crawlviz.crawl.settings import CHECK_POINTS, MAX_FETCHES, MAX_SEED
+from crawlviz.crawl.settings import CHECK_POINTS, MAX_FETCHES
 from crawlviz.dedup import DRIVERS
+from crawlviz.dedup.bloom import MAX_SEED
 from crawlviz.dedup.formulas import MAX_HASHES, error_rate_at
 from crawlviz.dedup.md5_set import MD5_BITS
 from crawlviz.errors import InputError
@@ -32,7 +33,7 @@ def show_sidebar(workspace: Workspace, run: Run) -> None:
         with st.container():
             if workspace.error:
                 show_error(workspace.error, "sidebar")
-        choose_graph(workspace)
+        choose_graph(workspace, run)
         new, edit, keep = st.columns([3, 4, 3])
         if new.button("New", width="stretch"):
             new_graph(workspace)
@@ -41,7 +42,7 @@ def show_sidebar(workspace: Workspace, run: Run) -> None:
         if keep.button("Save", width="stretch"):
             save(project, run)
         _choose_crawl(project)
-        _choose_sizes(project)
+        _choose_sizes(project, run)
         with st.expander("More settings"):
             _choose_rare_settings(project, run)
 
@@ -85,9 +86,8 @@ def _choose_crawl(project: Project) -> None:
     )
 
 
-def _choose_sizes(project: Project) -> None:
-    urls = project.reachable
-    sizes = project.settings.sizes(urls)
+def _choose_sizes(project: Project, run: Run) -> None:
+    urls, sizes = run.reachable, run.sizes
     bits, hashes = st.columns(2)
     bits.number_input(
         "Bits",

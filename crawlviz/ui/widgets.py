@@ -12,7 +12,7 @@ from crawlviz.crawl.run import Progress
 from crawlviz.ui.project import Project
 from crawlviz.ui.workspace import current_workspace
 
-_QUIET_SECONDS = 0.5
+_SECONDS_BETWEEN_UPDATES = 0.1
 
 
 def bound(name: str, value: object, change: Callable[[Project, Any], Project]) -> dict[str, Any]:
@@ -42,11 +42,13 @@ def show_error(message: str, key: str) -> None:
 
 @contextmanager
 def progress_in(slot: DeltaGenerator) -> Iterator[Progress]:
-    """A progress bar that appears only once the work proves long, so that quick changes don't flicker."""
-    began = time.monotonic()
+    """A progress bar. `dashboard.css` holds it back for a moment, so that quick work doesn't flicker."""
+    shown_at = 0.0
 
     def show(done: float, doing: str) -> None:
-        if time.monotonic() - began > _QUIET_SECONDS:
+        nonlocal shown_at
+        if time.monotonic() - shown_at > _SECONDS_BETWEEN_UPDATES:
+            shown_at = time.monotonic()
             slot.progress(done, doing)
 
     yield show

@@ -39,6 +39,7 @@ class Workspace:
         self.notice = ""  # A message to show on the graph.
         self.tested_url = ""
         self.searched_text: str | None = None
+        self._upload_waits = False
         self._remembered: dict[str, tuple[object, Any]] = {}
 
     @property
@@ -62,22 +63,30 @@ class Workspace:
             self.error = str(error)
 
     def open_upload(self, upload: Upload) -> None:
+        """The file is read at the next `run`, where progress can be shown."""
+        self.upload, self._upload_waits = upload, True
+
+    def _read(self, upload: Upload, progress: Progress) -> None:
         def read(_: Project) -> Project:
+            progress(0, "Reading the file")
             try:
                 reading = read_bytes(upload.data, upload.options)
             except AmbiguousColumns as error:
                 upload.columns = error.columns
                 raise
             graph = replace(reading.graph, title=reading.graph.title or upload.name)
+            progress(0.5, "Laying the graph out")
             project = Project.open(graph, notes=reading.summary())
             upload.columns, upload.opened_as = reading.columns, project.identity
             return project
 
-        self.upload = upload
         self.change(read)
+        self._upload_waits = False
 
     def run(self, progress: Progress = lambda *_: None) -> Run:
         """The project's run. A change that turns out not to run is taken back."""
+        if self.upload and self._upload_waits:
+            self._read(self.upload, progress)
         graph, settings = self.project.graph, self.project.settings
         try:
             return self.remember(
@@ -103,11 +112,10 @@ class Workspace:
 def current_workspace() -> Workspace:
     if "workspace" not in st.session_state:
         st.session_state.workspace = Workspace()
-        for path in map(Path, sys.argv[1:2]):  # From `crawlviz ui GRAPH`.
-            _open_named_file(st.session_state.workspace, path)
         if token := st.query_params.get("run"):
             _open_link(st.session_state.workspace, token)
-        st.session_state.workspace.history.past.clear()
+        elif len(sys.argv) > 1:  # From `crawlviz ui GRAPH`.
+            _open_named_file(st.session_state.workspace, Path(sys.argv[1]))
     workspace: Workspace = st.session_state.workspace
     return workspace
 
@@ -118,7 +126,7 @@ def open_sample(name: str) -> Project:
 
 def _open_link(workspace: Workspace, token: str) -> None:
     try:
-        workspace.apply(open_shared(token))
+        workspace.history = History(open_shared(token))
     except InputError as error:
         workspace.notice = f"{error} Showing {workspace.project.graph.title} instead."
 

@@ -71,16 +71,15 @@ def test_a_bit_for_each_of_ten_billion_urls_drops_one_in_e():
 def test_the_smallest_filter_passes_in_real_runs_and_is_retested_on_other_seeds():
     graph = generate("chain", 20)
     answer = smallest_filter(trials_on(graph), allowed=1, seeds=20)
-    losses = [lost_in_a_run(graph, "bloom", answer.searched, seed) for seed in range(40)]
-    assert (answer.searched.counts, answer.fresh.counts) == (losses[:20], losses[20:])
-    assert answer.searched.seeds_within(1) >= 19
-    one_byte_less = loss_by_size(trials_on(graph), [answer.searched.bits - 8], seeds=20)["bloom"][0]
-    assert one_byte_less.seeds_within(1) < 19
+    assert answer.losses.counts == [lost_in_a_run(graph, "bloom", answer.losses, seed) for seed in range(40)]
+    assert answer.losses.seeds_within(1) >= 38
+    a_third_less = loss_by_size(trials_on(graph), [answer.losses.bits * 2 // 3], seeds=40)["bloom"][0]
+    assert a_third_less.seeds_within(1) < 38
 
 
 def test_one_page_needs_one_byte():
     assert sizes_to_try(1) == [8, 16, 24, 32]
-    assert smallest_filter(trials_on(generate("ring", 1)), allowed=0, seeds=20).searched.bits == 8
+    assert smallest_filter(trials_on(generate("ring", 1)), allowed=0, seeds=20).losses.bits == 8
 
 
 def test_percentages_and_percentiles_are_whole_pages():

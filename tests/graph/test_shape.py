@@ -34,7 +34,9 @@ def test_graphs_with_next_to_nothing():
 def test_it_agrees_with_losing_each_page_in_turn(graph):
     pages, start = graph.pages, list(graph.pages)[:2]
     shape = find_shape(pages, start)
-    cut = {page: len(cut_off_by(pages, start, [page])) for page in reach(pages, start) if page not in start}
+    cut = {
+        page: len(cut_off_by(pages, [], start, [page])) for page in reach(pages, start) if page not in start
+    }
     assert shape.cuts_off == {page: count for page, count in cut.items() if count}
     assert sum(shape.cycle_groups) == sum(page in reach(pages, pages[page]) for page in reach(pages, start))
     assert all(target in pages[source] for source, target in pairwise(shape.example_cycle))

@@ -68,7 +68,7 @@ class LinkCollector:
         source_column, target_column = self.layout.source, self.layout.target
         ordinary_width = len(self.layout.columns) if self.types.column is None else None
         header_source = self._header[0] if self._header else ""
-        pages, add_page = self.builder.pages, self.builder.add_page
+        pages, known, add_page = self.builder.pages, self.builder.names.get, self.builder.add_page
         last_source = ""
         links: list[str] = []
         links_allowed = limits.MAX_LINKS
@@ -79,7 +79,7 @@ class LinkCollector:
             if source and target and source[0] != "'" != target[0] and source != header_source:
                 if source != last_source:  # A page's links usually come together.
                     last_source, links = source, pages[add_page(source)]
-                links.append(add_page(target))
+                links.append(known(target) or add_page(target))
                 links_allowed -= 1
             else:
                 links_allowed -= self.add_row(line, cells)

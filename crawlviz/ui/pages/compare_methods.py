@@ -13,7 +13,7 @@ _LOST_PAGES_SHOWN = 1_000
 _LOST_COLUMNS = ("method", "page", "lost as", "behind")
 _MEASURED_COLUMNS = {
     "Memory": "The bytes really used: in memory, or on disk for the text file and SQLite.",
-    "Payload": "The bytes that a textbook counts: the URLs, fingerprints or bits alone.",
+    "Textbook": "The bytes that a textbook counts: the URLs, fingerprints or bits alone.",
     "Work per check": "The mean over the recorded checks, repeats included.",
     "Collisions": "URLs that found a bit, bucket or fingerprint of theirs taken by another URL.",
     "False positives": "New URLs taken for seen, among the checks of this run.",

@@ -37,7 +37,7 @@ def show_smallest(run: Run) -> None:
     )
     if answer is None:
         return
-    found, seed = answer.searched, run.sizes.hash_seed
+    found, seed = answer.losses, run.sizes.hash_seed
     st.subheader(f"{found.bits:,} bits ({format_bytes(found.bits // 8)}), k = {found.hashes}", anchor=False)
     st.markdown(_evidence(answer))
     lost = current_workspace().remember(
@@ -58,13 +58,10 @@ def show_smallest(run: Run) -> None:
 
 
 def _evidence(answer: SmallestFilter) -> str:
-    seeds = len(answer.fresh.counts)
-    fresh = answer.fresh.seeds_within(answer.allowed)
-    short = f", which is short of {USUAL_PERCENT}%" if 100 * fresh < USUAL_PERCENT * seeds else ""
+    losses = answer.losses
     return (
-        f"**Measured:** it passed {answer.searched.seeds_within(answer.allowed)} of the {seeds} seeds that "
-        f"chose it. In a fairer test, it passed {fresh} of {seeds} fresh seeds{short}. "
-        f"The worst of those lost {plural(max(answer.fresh.counts), 'page')}."
+        f"**Measured:** it passed {losses.seeds_within(answer.allowed)} of {len(losses.counts)} seeds. "
+        f"The worst of them lost {plural(max(losses.counts), 'page')}."
     )
 
 

@@ -15,8 +15,7 @@ def play_page() -> st.Page:
 def show_play() -> None:
     workspace = current_workspace()
     handled = receive_requests(workspace)
-    with st.container(key="stage"):
-        with progress_in(st.container(key="progress").empty()) as progress:
-            run = workspace.run(progress)
+    with st.container(key="stage"), progress_in(st.container(key="progress").empty()) as progress:
+        run = workspace.run(progress)
         show_player(workspace, run, handled)
     show_sidebar(workspace, run)

@@ -10,7 +10,8 @@ from crawlviz.crawl.run import Run
 from crawlviz.dedup import METHODS
 from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.dedup.formulas import false_positive_chance
-from crawlviz.dedup.hash_table import FIRST_BUCKETS, bucket_of
+from crawlviz.dedup.hash_table import FIRST_BUCKETS
+from crawlviz.dedup.hashing import first_position
 from crawlviz.dedup.md5_set import Md5Set
 from crawlviz.dedup.method import Method
 
@@ -60,7 +61,9 @@ def _insides(run: Run, name: str, method: Method, urls: Sequence[str]) -> dict[s
             sizes.append(2 * sizes[-1])
         seed = run.sizes.hash_seed
         return {
-            "tables": [{"size": n, "buckets": [bucket_of(url, n, seed) for url in urls[:n]]} for n in sizes]
+            "tables": [
+                {"size": n, "buckets": [first_position(url, n, seed) for url in urls[:n]]} for n in sizes
+            ]
         }
     return {}
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from crawlviz.crawl.engine import is_check
 from crawlviz.crawl.explain import culprits, trapping_cycle
-from crawlviz.crawl.orders import ORDERS, Link
+from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.run import Run
 from crawlviz.dedup import DRIVERS, METHODS, NO_DEDUP
 from crawlviz.graph.cycles import closes_cycle
@@ -161,12 +161,12 @@ def _queue_entries(run: Run) -> dict[str, list[int]]:
     leaves = {}
     for step, event in enumerate(run.trace, 1):
         if event.kind == "queue":
-            entry = Link(event.url, str(step))  # The queues ignore the source, so it can carry the step.
+            entry = (event.url, str(step))  # The queues ignore the source, so it can carry the step.
             queue.append(entry)
             everything.append(entry)
         elif event.kind == "fetch" or run.settings.check_at == "fetch":
-            leaves[queue.pop().source] = step
-    ranked = [str(everything.pop().source) for _ in range(len(everything))]
+            leaves[queue.pop()[1]] = step
+    ranked = [str(everything.pop()[1]) for _ in range(len(everything))]
     return {"joins": list(map(int, ranked)), "leaves": [leaves.get(step, 0) for step in ranked]}
 
 

@@ -118,14 +118,17 @@ export class GraphView {
     context.font = theme.font(LABEL_SCALE);
     const atRight = scene.nodes.length > ARROWS_UP_TO_PAGES ? [] : scene.nodes.filter(({ x }) => x > right - 90);
     const widths = atRight.map(({ id }) => context.measureText(clipped(replay.labels[id], 26)).width);
-    const margin = { left: theme.size * 3.2, right: Math.max(0, ...widths) + theme.size * 3.4, y: theme.size * 2 };
+    const margin = { left: theme.size * 3.2, right: Math.max(0, ...widths) + theme.size * 3.4, bottom: theme.size * 2 };
+    const inCorner = ({ x, y }) => y < top + 20 && Math.abs(2 * x - left - right) > 0.7 * (right - left);
+    margin.top = theme.size * (scene.nodes.some(inCorner) ? 4.3 : 2.4); // The buttons are in the top corners.
     const scale = Math.min(
       (width - margin.left - margin.right) / (right - left + 1),
-      (height - 2 * margin.y) / (bottom - top + 1),
+      (height - margin.top - margin.bottom) / (bottom - top + 1),
       theme.size / 9.5,
     );
     const x = (left + right + (margin.right - margin.left) / scale) / 2;
-    this.network.moveTo({ position: { x, y: (top + bottom) / 2 }, scale: Math.max(scale, 1e-4) });
+    const y = (top + bottom + (margin.bottom - margin.top) / scale) / 2;
+    this.network.moveTo({ position: { x, y }, scale: Math.max(scale, 1e-4) });
     this.network.redraw();
   }
 
