@@ -65,5 +65,5 @@ def bit_array(method: str, sizes: Sizes) -> tuple[int, int] | None:
 
 
 def _fingerprints_kept(urls: int, sizes: Sizes) -> int:
-    possible = 2**sizes.md5_bits
+    possible: int = 2**sizes.md5_bits
     return round(possible * -math.expm1(urls * math.log1p(-1 / possible)))

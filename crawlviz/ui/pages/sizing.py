@@ -1,5 +1,7 @@
 """The Size a filter page: the Bloom filter for a crawl of any size, beside every other method."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from crawlviz.errors import InputError
@@ -25,7 +27,7 @@ def show_sizing() -> None:
         show_error(str(error), "sizing")
         return
     _show_answer(plan)
-    views = {
+    views: dict[str, Callable[[Plan], None]] = {
         "All methods": show_methods,
         "A thousand to ten billion": show_scales,
         "If more URLs come": show_overruns,
