@@ -1,5 +1,6 @@
 """Many URLs at once, with numpy. The answers are those of `hashing.py` and `bloom.py`."""
 
+import io
 from collections.abc import Iterable, Sequence
 from itertools import repeat
 
@@ -45,32 +46,34 @@ def check_chunk(
     array: bytearray, urls: Sequence[str], bits: int, hashes: int, seed: int
 ) -> tuple[list[bool], int]:
     """Check `urls` in turn against a filter's `array`. Gives the answers and the harmless collisions."""
-    taken = _set_bits(np.frombuffer(array, dtype=np.uint8), _position_columns(urls, bits, hashes, seed))
-    seen = taken == hashes
-    return seen.tolist(), int(np.count_nonzero(taken) - np.count_nonzero(seen))
+    clear = _set_bits(np.frombuffer(array, dtype=np.uint8), _position_columns(urls, bits, hashes, seed))
+    return (clear == 0).tolist(), int(np.count_nonzero(clear) - np.count_nonzero(clear == hashes))
 
 
 def _set_bits(array: NDArray[np.uint8], columns: NDArray[np.int64]) -> NDArray[np.uint8]:
-    """Set each column's bits, and count for each those that were set before its turn."""
-    urls = columns.shape[1]
-    taken = (array.take(columns >> 3) & _masks(columns)) != 0
-    counts: NDArray[np.uint8] = taken.sum(axis=0, dtype=np.uint8)
+    """Set each column's bits, and count for each those that were still clear at its turn."""
+    positions = columns.ravel()
+    offsets, masks = positions >> 3, _masks(positions)
+    clear = (array.take(offsets, mode="wrap") & masks) == 0  # Nothing wraps: that mode is the fastest.
 
-    # A claim is a clear bit and the URL that names it, in one number. Sorted, rivals for a bit stand
-    # side by side, the earliest URL first.
-    shift = urls.bit_length()
-    claims = (columns << shift | np.arange(urls)).compress(~taken.ravel())
-    claims.sort()
-    claimed = claims >> shift
-    rivals = np.flatnonzero(claimed[1:] == claimed[:-1]) + 1
-    winners = claimed.searchsorted(claimed[rivals])
-    late = claims[rivals[claims[rivals] != claims[winners]]]  # A URL may name one bit twice: that isn't late.
-    np.add.at(counts, late & (1 << shift) - 1, np.uint8(1))
+    # Order matters only for a clear bit that is named twice. Sorting finds those, fastest in 32 bits.
+    named = positions.astype(np.uint32 if array.size <= 2**29 else np.int64).compress(clear)
+    named.sort()
+    contested = named[1:][named[1:] == named[:-1]].astype(np.int64)
+    np.bitwise_or.at(array, contested >> 3, _masks(contested))
 
-    # Adding a clear bit once sets it, and numpy's `add.at` is far faster than its `bitwise_or.at`.
-    masks = _masks(claimed)
-    masks[rivals] = 0
-    np.add.at(array, claimed >> 3, masks)
+    # What is still clear is named once, so adding sets it. `add.at` is far faster than `bitwise_or.at`.
+    masks &= ~array.take(offsets, mode="wrap")
+    np.add.at(array, offsets, masks)
+
+    # A contested bit was clear only for the first URL to name it.
+    rivals = np.flatnonzero(clear & (masks == 0))
+    turns = rivals % columns.shape[1]
+    contest = contested.searchsorted(positions[rivals])
+    first_turn = np.full(contested.size, columns.shape[1])
+    np.minimum.at(first_turn, contest, turns)
+    clear[rivals] = turns == first_turn[contest]
+    counts: NDArray[np.uint8] = clear.reshape(columns.shape).sum(axis=0, dtype=np.uint8)
     return counts
 
 
@@ -85,15 +88,20 @@ def _position_columns(urls: Sequence[str], bits: int, hashes: int, seed: int) ->
     # Unsigned 64-bit arithmetic wraps by itself, so nothing needs masking.
     values: NDArray[np.uint64] = np.arange(hashes, dtype=np.uint64)[:, None] * h2
     values += h1
+    spare = np.empty_like(values)  # Reused, because a new array at each step would overflow the cache.
     for multiplier in (0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53):
-        values ^= values >> _33
+        values ^= np.right_shift(values, _33, out=spare)
         values *= np.uint64(multiplier)
-    values ^= values >> _33
-    values -= values // np.uint64(bits) * np.uint64(bits)  # The remainder: numpy's `//` is faster than `%`.
+    values ^= np.right_shift(values, _33, out=spare)
+    # The remainder, the long way round: numpy divides by one number much faster than it takes `%`.
+    np.floor_divide(values, np.uint64(bits), out=spare)
+    values -= np.multiply(spare, np.uint64(bits), out=spare)
     return values.view(np.int64)
 
 
 def _digests(urls: Sequence[str], seed: int) -> bytes:
     # mmh3 reads an ASCII string in place. Any other it would enlarge with a cached copy in UTF-8.
     keys: Iterable[str | bytes] = urls if "".join(urls).isascii() else map(str.encode, urls)
-    return b"".join(map(mmh3.hash_bytes, keys, repeat(seed)))
+    digests = io.BytesIO()  # Faster than `join`, which would first keep every digest in a list.
+    digests.writelines(map(mmh3.hash_bytes, keys, repeat(seed)))
+    return digests.getvalue()

@@ -10,7 +10,7 @@ from crawlviz.errors import InputError
 
 MAX_BITS = 2**35  # 4 GiB.
 MAX_SEED = 2**32 - 1
-CHUNK_URLS = 4096  # Few enough that numpy's working arrays stay in the processor's cache.
+CHUNK_URLS = 8192  # Enough to hide what a call to numpy costs, few enough to stay in the cache.
 FEWEST_FOR_NUMPY = 500  # Fewer aren't worth the time that importing it takes.
 
 
