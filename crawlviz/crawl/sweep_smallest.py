@@ -68,4 +68,4 @@ def smallest_filter(
     while not (best and (others := measure(passes, seeds, failures_allowed))):
         passes += math.ceil(_PRECISION * passes)
         best = measure(passes, 0, failures_allowed)
-    return SmallestFilter(allowed, Spread(best.bits, best.hashes, best.counts + others.counts))
+    return SmallestFilter(allowed, Spread(best.bits, best.hashes, [*best.counts, *others.counts]))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from crawlviz.crawl.engine import Event
-from crawlviz.dedup.hash_table import FIRST_BUCKETS, bucket_of
+from crawlviz.dedup.hash_table import FIRST_BUCKETS
+from crawlviz.dedup.hashing import first_position
 from crawlviz.lessons.language import Value
 from crawlviz.lessons.model import Statement
 from crawlviz.lessons.study import Study
@@ -111,7 +112,7 @@ class Moment:
         buckets = FIRST_BUCKETS
         while buckets < len(self.checked_so_far):
             buckets *= 2
-        return bucket_of(url, buckets, self.study.run.sizes.hash_seed)
+        return first_position(url, buckets, self.study.run.sizes.hash_seed)
 
     @cached_property
     def culprits(self) -> list[str] | None:

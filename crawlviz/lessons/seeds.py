@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from crawlviz.crawl.outcome import Loss, find_outcome
 from crawlviz.crawl.run import Run
-from crawlviz.crawl.settings import MAX_SEED
 from crawlviz.dedup import DRIVERS
-from crawlviz.dedup.bloom import BloomFilter
+from crawlviz.dedup.bloom import MAX_SEED, BloomFilter
 from crawlviz.dedup.formulas import MAX_HASHES
 from crawlviz.dedup.hashing import positions
 

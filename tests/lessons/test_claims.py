@@ -4,8 +4,7 @@ import hashlib
 from itertools import pairwise
 
 from crawlviz.dedup.bloom import BloomFilter
-from crawlviz.dedup.hash_table import bucket_of
-from crawlviz.dedup.hashing import positions
+from crawlviz.dedup.hashing import first_position, positions
 from tests.lessons.teaching import everything, stop_saying, teach
 
 SHOP = "https://corner-shop.example"
@@ -89,7 +88,7 @@ def test_a_hash_table_compares_less_and_its_collisions_lose_nothing():
             stored += [event.url] * (event.url not in stored)
     assert f"the list made {comparisons} comparisons" in told["answer"]
     assert sum(run.watches["hashtable"].work) < comparisons / 5
-    assert {bucket_of(SHOP + path, 8, run.sizes.hash_seed) for path in ("/books", "/music")} == {6}
+    assert {first_position(SHOP + path, 8, run.sizes.hash_seed) for path in ("/books", "/music")} == {6}
     assert "/music goes in bucket 6, with /books" in everything(told)
     assert len(run.outcome.fetched) == len(run.graph.pages)
 
