@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Sequence
 from itertools import repeat
+from typing import Any
 
 import mmh3
 import numpy as np
@@ -51,15 +52,17 @@ def check_chunk(
 
 
 def _set_bits(array: NDArray[np.uint8], columns: NDArray[np.int64]) -> NDArray[np.uint8]:
-    """Set each column's bits, and count for each those that were still clear at its turn."""
-    positions = columns.ravel()
-    offsets, masks = positions >> 3, _masks(positions)
+    """Set each column's bits, and count for each those that were still clear at its turn. Uses up `columns`."""
+    offsets = columns.ravel()
+    positions = offsets.astype(np.uint32 if array.size <= 2**29 else np.uint64)  # Half the work, if they fit.
+    offsets >>= 3
+    masks = _masks(positions)
     clear = (array.take(offsets, mode="wrap") & masks) == 0  # Nothing wraps: that mode is the fastest.
 
-    # Order matters only for a clear bit that is named twice. Sorting finds those, fastest in 32 bits.
-    named = positions.astype(np.uint32 if array.size <= 2**29 else np.int64).compress(clear)
+    # Order matters only for a clear bit that is named twice. Sorting finds those.
+    named = positions.compress(clear)
     named.sort()
-    contested = named[1:][named[1:] == named[:-1]].astype(np.int64)
+    contested = named[1:][named[1:] == named[:-1]]
     np.bitwise_or.at(array, contested >> 3, _masks(contested))
 
     # What is still clear is named once, so adding sets it. `add.at` is far faster than `bitwise_or.at`.
@@ -77,17 +80,19 @@ def _set_bits(array: NDArray[np.uint8], columns: NDArray[np.int64]) -> NDArray[n
     return counts
 
 
-def _masks(positions: NDArray[np.int64]) -> NDArray[np.uint8]:
+def _masks(positions: NDArray[np.unsignedinteger[Any]]) -> NDArray[np.uint8]:
     """Each position's bit within its byte."""
     return np.uint8(0x80) >> (positions.astype(np.uint8) & np.uint8(7))
 
 
 def _position_columns(urls: Sequence[str], bits: int, hashes: int, seed: int) -> NDArray[np.int64]:
     """A column for each URL, because numpy is fastest along long rows."""
-    h1, h2 = np.frombuffer(_digests(urls, seed), dtype="<u8").reshape(-1, 2).T.copy()
+    h1, h2 = np.frombuffer(_digests(urls, seed), dtype="<u8").reshape(-1, 2).T
     # Unsigned 64-bit arithmetic wraps by itself, so nothing needs masking.
-    values: NDArray[np.uint64] = np.arange(hashes, dtype=np.uint64)[:, None] * h2
-    values += h1
+    values = np.empty((hashes, len(urls)), dtype=np.uint64)
+    values[0] = h1
+    for row in range(1, hashes):
+        np.add(values[row - 1], h2, out=values[row])
     spare = np.empty_like(values)  # Reused, because a new array at each step would overflow the cache.
     for multiplier in (0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53):
         values ^= np.right_shift(values, _33, out=spare)
@@ -103,5 +108,5 @@ def _digests(urls: Sequence[str], seed: int) -> bytes:
     # mmh3 reads an ASCII string in place. Any other it would enlarge with a cached copy in UTF-8.
     keys: Iterable[str | bytes] = urls if "".join(urls).isascii() else map(str.encode, urls)
     digests = io.BytesIO()  # Faster than `join`, which would first keep every digest in a list.
-    digests.writelines(map(mmh3.hash_bytes, keys, repeat(seed)))
+    digests.writelines(map(mmh3.hash_bytes, keys, repeat(seed)) if seed else map(mmh3.hash_bytes, keys))
     return digests.getvalue()

@@ -3,12 +3,13 @@ import subprocess
 import sys
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from crawlviz.dedup import bloom
-from crawlviz.dedup.batch import all_positions, taken_for_seen
+from crawlviz.dedup.batch import _set_bits, all_positions, taken_for_seen
 from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.dedup.hashing import positions
 from crawlviz.errors import InputError
@@ -54,6 +55,12 @@ def test_batches_equal_plain_checks(batches, bits, hashes, seed, chunk):
 def test_full_chunks_with_repeats_equal_plain_checks(bits, hashes):
     numbers = random.Random(1).choices(range(6_000), k=2 * bloom.CHUNK_URLS + 7)
     assert_same_as_plain([[f"https://example.com/{number}" for number in numbers]], bits, hashes, 5)
+
+
+def test_positions_beyond_32_bits_stay_apart():
+    array = np.zeros(2**29 + 1, dtype=np.uint8)  # Pages that aren't touched take no memory.
+    assert _set_bits(array, np.array([[1, 2**32 + 1, 2**32 + 1]])).tolist() == [1, 1, 0]
+    assert array[0] == array[-1] == 0x40
 
 
 def test_a_small_batch_does_not_import_numpy():

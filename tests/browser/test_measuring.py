@@ -1,0 +1,44 @@
+from playwright.sync_api import expect
+
+from tests.browser.test_sizing import open_sizing, type_in
+
+
+def open_measuring(tab, urls):
+    open_sizing(tab)
+    type_in(tab, "URL count", f"{urls}")
+    expect(tab.page.get_by_role("heading", name="URLs at 1%")).to_be_visible()
+    tab.page.get_by_role("tab", name="Measure it").click()
+    button = tab.button(f"Measure {urls:,} URLs")
+    expect(button).to_be_visible()
+    return button
+
+
+def test_measured_figures_stand_beside_projected_ones_until_the_plan_changes(tab):
+    open_measuring(tab, 20_000).click()
+    expect(tab.page.get_by_text("List was not run: it scans every URL")).to_be_visible()
+    table = tab.page.get_by_test_id("stDataFrame")
+    expect(table.locator("tbody tr")).to_have_count(6)
+    expect(table.locator("th").nth(3)).to_have_text("Measured false positives")
+    bloom = table.locator("tbody tr").last.locator("td")
+    expect(bloom.nth(1)).to_have_text("24.0 kB")
+    expect(bloom.nth(4)).to_have_text("33")
+    type_in(tab, "URL count", "30000")
+    expect(table).to_have_count(0)
+
+
+def test_too_many_urls_are_left_to_the_command(tab):
+    expect(open_measuring(tab, 10**9)).to_be_disabled()
+    expect(tab.page.get_by_text("crawlviz measure --urls 1000000000 ")).to_be_visible()
+
+
+def test_visitors_measure_one_at_a_time_and_stopping_frees_the_server(open_tab):
+    first, second = open_tab(), open_tab()
+    waiting = open_measuring(second, 100)
+    open_measuring(first, 10**8).click()
+    expect(first.page.get_by_role("progressbar")).to_be_visible()
+    waiting.click()
+    expect(second.page.get_by_text("Another measurement is running")).to_be_visible()
+    first.press("Stop measuring")
+    expect(first.button("Stop measuring")).to_have_count(0)
+    waiting.click()
+    expect(second.page.get_by_test_id("stDataFrame").locator("tbody tr")).to_have_count(8)
