@@ -12,7 +12,7 @@ from crawlviz.crawl.watch import Watch, watch
 from crawlviz.dedup import DRIVERS, METHODS, NO_DEDUP, Sizes
 from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.errors import InputError
-from crawlviz.graph.model import LinkGraph, Pages, page_name
+from crawlviz.graph.model import LinkGraph, NumberedPages, Pages, page_name
 from crawlviz.graph.reach import reach
 from crawlviz.graph.spellings import merge_spellings, normalize_url
 from crawlviz.graph.start import start_pages
@@ -131,6 +131,13 @@ def run_crawl(
 
 
 def _drive(pages: Pages, start: tuple[str, ...], settings: Settings, sizes: Sizes) -> Outcome:
+    goes_by_levels = (settings.order, settings.check_at, settings.fetch_limit) == ("bfs", "queue", None)
+    if goes_by_levels and isinstance(pages, NumberedPages):
+        from crawlviz.crawl.levels import outcome_by_levels
+
+        with DRIVERS[settings.method].make(sizes) as driver:
+            if outcome := outcome_by_levels(pages.numbering, start, driver):
+                return outcome
     with DRIVERS[settings.method].make(sizes) as driver:
         if isinstance(driver, BloomFilter) and len(pages) >= _FEWEST_HASHED_AHEAD:
             from crawlviz.dedup.ahead import HashedAhead  # It needs numpy, which is slow to import.

@@ -24,6 +24,8 @@ class Md5Set(Method):
     def fingerprint(self, url: str) -> bytes:
         """The first bits of the URL's MD5."""
         digest = hashlib.md5(url.encode(), usedforsecurity=False).digest()
+        if self._bits == MD5_BITS:
+            return digest
         return (int.from_bytes(digest) >> (MD5_BITS - self._bits)).to_bytes((self._bits + 7) // 8)
 
     def places(self, url: str) -> list[bytes]:

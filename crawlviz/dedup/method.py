@@ -59,6 +59,15 @@ class StoresUrls(Method):
         # A fresh copy: SQLite's binding caches UTF-8 inside a non-ASCII string, which enlarges it.
         self._string_bytes += sys.getsizeof(utf8.decode())
 
+    def _count_all_stored(self, urls: Sequence[str]) -> None:
+        if all(map(str.isascii, urls)):  # Then a character is a byte, in UTF-8 and in memory.
+            characters = sum(map(len, urls))
+            self._utf8_bytes += characters
+            self._string_bytes += characters + len(urls) * sys.getsizeof("")
+        else:
+            for url in urls:
+                self._count_stored(url)
+
     def payload_bytes(self) -> float:
         return self._utf8_bytes
 

@@ -2,7 +2,8 @@
 
 import sqlite3
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from crawlviz.dedup.method import StoresUrls
@@ -16,6 +17,7 @@ CREATE_URLS = """
 """
 ADD_URL = "INSERT OR IGNORE INTO urls (url) VALUES (?)"
 MARK_DONE = "UPDATE urls SET done = 1 WHERE url = ?"
+URLS_A_STATEMENT = 500  # Old versions of SQLite take at most 999 parameters.
 
 
 class SqliteTable(StoresUrls):
@@ -36,8 +38,25 @@ class SqliteTable(StoresUrls):
         self._count_stored(url)
         return False
 
+    def check_all(self, urls: Iterable[str]) -> list[bool]:
+        """The answers of `check` for each URL in turn, with many rows to a statement."""
+        answers: list[bool] = []
+        for batch in _batches(urls):
+            count = self._db.execute(ADD_URL + ", (?)" * (len(batch) - 1), batch).rowcount
+            added = batch
+            if count < len(batch):
+                newest = self._db.execute("SELECT url FROM urls ORDER BY id DESC LIMIT ?", (count,))
+                added = [url for (url,) in newest]
+            self.work += len(batch)
+            self._count_all_stored(added)
+            seen_before = dict.fromkeys(added, False)  # A repeat within the batch finds its entry gone.
+            answers += [seen_before.pop(url, True) for url in batch]
+        return answers
+
     def mark_done(self, urls: Iterable[str]) -> None:
-        self._db.executemany(MARK_DONE, zip(urls))
+        for batch in _batches(urls):
+            marks = ", ".join("?" * len(batch))
+            self._db.execute(MARK_DONE.replace("= ?", f"IN ({marks})"), batch)
 
     def bytes_used(self) -> int:
         self._db.commit()
@@ -46,3 +65,9 @@ class SqliteTable(StoresUrls):
     def close(self) -> None:
         self._db.close()
         self._folder.cleanup()
+
+
+def _batches(urls: Iterable[str]) -> Iterator[list[str]]:
+    remaining = iter(urls)
+    while batch := list(islice(remaining, URLS_A_STATEMENT)):
+        yield batch

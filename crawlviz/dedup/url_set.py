@@ -1,6 +1,7 @@
 """URLs in a Python set: what most crawlers start with."""
 
 import sys
+from collections.abc import Iterable
 
 from crawlviz.dedup.method import StoresUrls
 
@@ -16,6 +17,16 @@ class UrlSet(StoresUrls):
         self._urls.add(url)
         self._count_stored(url)
         return False
+
+    def check_all(self, urls: Iterable[str]) -> list[bool]:
+        """The answers of `check` for each URL in turn. Faster when the URLs are all new."""
+        urls = list(urls)
+        if len(set(urls) - self._urls) < len(urls):
+            return super().check_all(urls)
+        self.work += len(urls)
+        self._urls.update(urls)  # From a list, the set grows by the same steps as with `add`.
+        self._count_all_stored(urls)
+        return [False] * len(urls)
 
     def bytes_used(self) -> int:
         return sys.getsizeof(self._urls) + self._string_bytes

@@ -1,9 +1,11 @@
 """Which pages can be reached, and from where."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, islice
 
-from crawlviz.graph.model import Pages
+from crawlviz.graph.model import NumberedPages, Pages
+
+FEWEST_FOR_LEVELS = 1_000
 
 
 def discover(pages: Pages, start: Iterable[str], seen: set[str]) -> Iterator[str]:
@@ -25,7 +27,21 @@ def reach(pages: Pages, start: Iterable[str], seen: set[str] | None = None) -> l
     >>> reach({"a": ["b"], "b": ["a"], "c": ["a"]}, ["b"])
     ['b', 'a']
     """
-    return list(discover(pages, start, set() if seen is None else seen))
+    seen = set() if seen is None else seen
+    if not isinstance(pages, NumberedPages):
+        return list(discover(pages, start, seen))
+    # Most searches end soon. Handing one over to numpy pays only when it has outgrown what was seen before.
+    start = list(start)
+    enough = FEWEST_FOR_LEVELS + len(start) + len(seen)
+    search = discover(pages, start, seen)
+    found = list(islice(search, enough))
+    if len(found) == enough:
+        from crawlviz.graph.numbered import reach_beyond
+
+        if (beyond := reach_beyond(pages.numbering, found, seen)) is not None:
+            seen.update(beyond)
+            return found + beyond
+    return [*found, *search]
 
 
 def cut_off_by(

@@ -12,7 +12,7 @@ from crawlviz.formats.reading import Reading, ReadOptions
 from crawlviz.formats.tables.cells import is_url
 from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, sample_rows
-from crawlviz.formats.tables.links import read_rows
+from crawlviz.formats.tables.links import TableText, read_rows
 from crawlviz.formats.tables.rows import split_rows
 
 # In order of preference: names often hold commas, and hardly ever tabs.
@@ -33,7 +33,8 @@ def read(document: Document, options: ReadOptions) -> Reading:
     rows = split_rows(document.lines(), separator, left_out)
     if hint:
         next(row for row in rows if "".join(row[1]).strip())
-    return read_rows(rows, options, FORMAT_NAMES.get(separator, "CSV"), document.encoding, left_out)
+    text = TableText(document.data, separator) if separator in FORMAT_NAMES else None
+    return read_rows(rows, options, FORMAT_NAMES.get(separator, "CSV"), document.encoding, left_out, text)
 
 
 def _fit(document: Document, separator: str) -> tuple[bool, float, float]:

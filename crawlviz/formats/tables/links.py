@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
@@ -12,14 +13,27 @@ from crawlviz.formats.tables.cells import is_url, unguard
 from crawlviz.formats.tables.layout import Layout, find_layout, sample_rows
 from crawlviz.formats.tables.link_types import LinkTypes
 from crawlviz.formats.tables.rows import Row
-from crawlviz.graph.model import GraphBuilder, LinkGraph
+from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages
 from crawlviz.units import plural
 
 TYPES_NAMED = 3
+FEWEST_BYTES_IN_BULK = 8_000_000  # Fewer aren't worth the time that importing pyarrow takes.
+
+
+class TableText(NamedTuple):
+    """What a table's rows were split from."""
+
+    data: bytes
+    separator: str
 
 
 def read_rows(
-    rows: Iterator[Row], options: ReadOptions, format_name: str, encoding: Encoding, left_out: Counter[str]
+    rows: Iterator[Row],
+    options: ReadOptions,
+    format_name: str,
+    encoding: Encoding,
+    left_out: Counter[str],
+    text: TableText | None = None,
 ) -> Reading:
     sample = list(sample_rows(rows))
     layout = find_layout(sample, options)
@@ -29,19 +43,27 @@ def read_rows(
     types = LinkTypes(layout, [cells for _, cells in body])
 
     collector = LinkCollector(layout, types, left_out)
-    collector.add_rows(chain(body, rows))
+    pages: Pages | None = None
+    is_large = text is not None and len(text.data) >= FEWEST_BYTES_IN_BULK
+    if text and is_large and body and encoding.codec == "utf-8" and types.column is None:
+        from crawlviz.formats.tables.bulk import read_plain_links
+
+        pages = read_plain_links(text.data, text.separator, layout, first_line=body[0][0])
+    if pages is None:
+        collector.add_rows(chain(body, rows))
+        pages = collector.builder.pages
     if other_types := collector.other_types:
         named = ", ".join(excerpt(name) for name, _ in other_types.most_common(TYPES_NAMED))
         more = f" and {len(other_types) - TYPES_NAMED} more" if len(other_types) > TYPES_NAMED else ""
         left_out[f"not hyperlinks or redirects, but {named}{more}"] = other_types.total()
-    if not collector.builder.pages:
+    if not pages:
         reasons = f" Left out: {'; '.join(left_out)}." if left_out else ""
         raise InputError(f"The table has a header but no links.{reasons}")
 
     notes = [] if layout.header else ["There is no header, so the first row is a link."]
     notes += [f"{plural(number, 'row')} {what}." for what, number in collector.unusual.items()]
     return Reading(
-        LinkGraph(collector.builder.pages),
+        LinkGraph(pages),
         f"Screaming Frog {format_name}" if types.is_screaming_frog else format_name,
         encoding.name,
         encoding.guessed,

@@ -17,7 +17,7 @@ from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 from crawlviz.formats.tables.cells import is_number, is_url
 from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, SAMPLE_ROWS
-from crawlviz.formats.tables.links import read_rows
+from crawlviz.formats.tables.links import TableText, read_rows
 from crawlviz.formats.tables.rows import Row
 from crawlviz.formats.text.lines import QUOTED, TABLE_SEPARATOR, content_lines, first_lines, words
 from crawlviz.graph.model import GraphBuilder, LinkGraph
@@ -62,7 +62,9 @@ def read(document: Document, options: ReadOptions) -> Reading:
             options = replace(options, source_column="1", target_column="2")
         elif _is_adjacency_list(sample):
             return _read_adjacency_list(rows, document, options)
-    reading = read_rows(rows, options, "an edge list", document.encoding, left_out)
+    reading = read_rows(
+        rows, options, "an edge list", document.encoding, left_out, TableText(document.data, " ")
+    )
     return _both_ways(reading) if _UNDIRECTED.match(document.head) else reading
 
 

@@ -1,0 +1,86 @@
+"""Reading a large table with pyarrow, when every row is a plain link. Anything else is left to `links.py`."""
+
+import codecs
+import io
+import re
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
+from pyarrow import compute, csv
+
+from crawlviz.formats import limits
+from crawlviz.formats.tables.layout import Layout
+from crawlviz.graph.model import Pages
+from crawlviz.graph.numbered import Numbers, from_links
+
+# A name that is empty, is guarded against spreadsheets, or may begin a comment.
+_ODD_IN_A_TABLE = re.compile(r"$|['#`|]")
+# In an edge list, also one that is really two names, or ends a link's attributes.
+_ODD_IN_AN_EDGE_LIST = re.compile(r"$|['#`%]|//$|\S*+(\s|(?<=\}))")
+
+
+def read_plain_links(data: bytes, separator: str, layout: Layout, first_line: int) -> Pages | None:
+    """The links in UTF-8 `data` from `first_line` on, or None. A space as `separator` means an edge list."""
+    is_edge_list = separator == " "
+    offset = _offset_of(first_line, data)
+    if offset is None or data.find(b'"', offset) >= 0 or (is_edge_list and len(layout.columns) > 2):
+        return None
+    encoded = _encode_ends(memoryview(data)[offset:], separator, layout)
+    pa.default_memory_pool().release_unused()  # Or it would keep as much memory as the file is large.
+    if encoded is None:
+        return None
+    cells, ends = encoded
+    names = list(map(str.strip, cells))
+    odd = _ODD_IN_AN_EDGE_LIST if is_edge_list else _ODD_IN_A_TABLE
+    if any(map(odd.match, names)) or (layout.header and layout.header[layout.source] in names):
+        return None
+
+    # Pages are numbered in order of first mention, and cells that differ only in spaces are one page.
+    first_mention = np.full(len(cells), ends.size)
+    np.minimum.at(first_mention, ends, np.arange(ends.size))
+    order = first_mention.argsort()
+    numbers: dict[str, int] = {}
+    page_of_cell = np.empty_like(order)
+    page_of_cell[order] = [numbers.setdefault(names[cell], len(numbers)) for cell in order.tolist()]
+    return from_links(list(numbers), page_of_cell[ends[::2]], page_of_cell[ends[1::2]])
+
+
+def _offset_of(line_number: int, data: bytes) -> int | None:
+    above = b"".join(islice(io.BytesIO(data), line_number - 1))
+    # A lone CR ends a line too, and pyarrow drops a byte order mark wherever it starts to read.
+    has_lone_cr = above.count(b"\r") != above.count(b"\r\n")
+    has_stray_mark = data.startswith(codecs.BOM_UTF8, len(above) or len(codecs.BOM_UTF8))
+    return None if has_lone_cr or has_stray_mark else len(above)
+
+
+def _encode_ends(body: memoryview, separator: str, layout: Layout) -> tuple[list[str], Numbers] | None:
+    """The distinct cells, and the index among them of each row's source and then its target."""
+    columns = [str(column) for column in range(len(layout.columns))]
+    source, target = columns[layout.source], columns[layout.target]
+    kept = dict.fromkeys(["0", source, target], pa.string())
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(body),
+            # A line that spans three blocks is an error, so none can pass the limit.
+            csv.ReadOptions(
+                column_names=columns, use_threads=False, block_size=limits.MAX_LINE_CHARACTERS // 4
+            ),
+            csv.ParseOptions(delimiter=separator, quote_char=False),
+            csv.ConvertOptions(column_types=kept, include_columns=list(kept), check_utf8=False),
+        )
+    except pa.ArrowInvalid:  # Most likely a row with too few cells or too many.
+        return None
+    if table.num_rows > limits.MAX_LINKS:
+        return None
+    if (
+        "0" not in (source, target)
+        and compute.any(compute.match_substring_regex(table["0"], "^([#`|]|$)")).as_py()
+    ):
+        return None  # It may be a comment.
+    chunks = pa.chunked_array(table[source].chunks + table[target].chunks).dictionary_encode().chunks
+    # `to_numpy` would import pandas, which takes as long as all the rest.
+    indexes = [
+        np.frombuffer(chunk.indices.buffers()[1], np.int32, len(chunk), 4 * chunk.offset) for chunk in chunks
+    ]
+    return chunks[-1].dictionary.to_pylist(), np.concatenate(indexes).reshape(2, -1).T.ravel().astype(np.intp)

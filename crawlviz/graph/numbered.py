@@ -1,0 +1,91 @@
+"""Links as numbers in arrays, so that numpy can follow a whole level of a breadth-first search at once."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crawlviz.graph.model import NumberedPages
+
+Numbers = NDArray[np.intp]
+
+# A level has a fixed cost, so plain loops are faster on a deep, narrow graph.
+FREE_LEVELS = 30
+PAGES_A_LEVEL = 1_000
+
+
+class Numbering:
+    """Page `i` is called `names[i]`, and links to `targets[first[i] : first[i + 1]]`."""
+
+    def __init__(self, names: Sequence[str], link_counts: Numbers, targets: Numbers) -> None:
+        self.names = np.array(names, dtype=object)
+        self.first = np.concatenate(([0], link_counts.cumsum()))
+        self.targets = targets
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    def numbers_of(self, names: Iterable[str]) -> Numbers:
+        return np.fromiter(map(self._numbers.__getitem__, names), np.intp)
+
+    def names_of(self, numbers: Numbers) -> list[str]:
+        names: list[str] = self.names[numbers].tolist()
+        return names
+
+    def links_of(self, pages: Numbers) -> tuple[Numbers, Numbers]:
+        """The links of each of `pages` in turn, and for each link the index in `pages` of its source."""
+        counts = self.first[pages + 1] - self.first[pages]
+        sources = np.repeat(np.arange(pages.size), counts)
+        shifts = self.first[pages + 1] - counts.cumsum()
+        return self.targets[np.arange(sources.size) + shifts[sources]], sources
+
+
+def from_links(names: Sequence[str], sources: Numbers, targets: Numbers) -> NumberedPages:
+    """The pages called `names`, with a link from each of `sources` to its place in `targets`."""
+    link_counts = np.bincount(sources, minlength=len(names))
+    numbering = Numbering(names, link_counts, targets[sources.argsort(kind="stable")])
+    links = numbering.names_of(numbering.targets)
+    lists = (links[first:end] for first, end in pairwise(numbering.first.tolist()))
+    pages = NumberedPages(zip(names, lists, strict=True))
+    pages.numbering = numbering
+    return pages
+
+
+class Search:
+    """What a search by levels has met so far."""
+
+    def __init__(self, numbering: Numbering, seen: Iterable[str] = ()) -> None:
+        self.offers = self._levels = self._met = 0
+        self._first_offer = np.full(numbering.names.size, np.iinfo(np.intp).max)
+        self._first_offer[numbering.numbers_of(seen)] = -1
+
+    def offer(self, pages: Numbers) -> Numbers:
+        """The indexes in `pages` at which a page is met for the first time."""
+        turns = np.arange(self.offers, self.offers + pages.size)
+        np.minimum.at(self._first_offer, pages, turns)
+        new = np.flatnonzero(self._first_offer[pages] == turns)
+        self.offers += pages.size
+        self._levels += 1
+        self._met += new.size
+        return new
+
+    @property
+    def is_narrow(self) -> bool:
+        return self._levels > FREE_LEVELS + self._met // PAGES_A_LEVEL
+
+
+def reach_beyond(numbering: Numbering, found: Sequence[str], seen: Collection[str]) -> list[str] | None:
+    """What `reach.discover` has still to yield after `found`, or None if the graph proves narrow."""
+    search = Search(numbering, seen)
+    level = numbering.numbers_of(found)
+    beyond: list[str] = []
+    while level.size:
+        if search.is_narrow:
+            return None
+        links, _ = numbering.links_of(level)
+        level = links[search.offer(links)]
+        beyond += numbering.names_of(level)
+    return beyond
