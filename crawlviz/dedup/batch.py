@@ -54,7 +54,8 @@ def check_chunk(
 def _set_bits(array: NDArray[np.uint8], columns: NDArray[np.int64]) -> NDArray[np.uint8]:
     """Set each column's bits, and count for each those that were still clear at its turn. Uses up `columns`."""
     offsets = columns.ravel()
-    positions = offsets.astype(np.uint32 if array.size <= 2**29 else np.uint64)  # Half the work, if they fit.
+    narrowest = np.uint32 if array.size <= 2**29 else np.uint64  # 32 bits are half the work.
+    positions: NDArray[np.unsignedinteger[Any]] = offsets.astype(narrowest)
     offsets >>= 3
     masks = _masks(positions)
     clear = (array.take(offsets, mode="wrap") & masks) == 0  # Nothing wraps: that mode is the fastest.
