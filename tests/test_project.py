@@ -10,9 +10,9 @@ LAYERS = [
     {"errors", "bundle"},
     {"units"},
     {"graph", "dedup"},
-    {"formats", "crawl", "sizing"},
+    {"formats", "crawl", "sizing", "live"},
     {"lessons"},
-    {"api", "ui"},
+    {"api", "redis", "scrapy", "ui"},
     {"cli"},
     {"__init__", "__main__"},
 ]

@@ -88,7 +88,7 @@ def _choose_crawl(project: Project) -> None:
 
 def _choose_sizes(project: Project, run: Run) -> None:
     urls, sizes = run.reachable, run.sizes
-    bits, hashes = st.columns(2)
+    bits, hashes = st.columns(2 if sizes.bloom_bits < 100_000 else [2, 1])
     bits.number_input(
         "Bits",
         1,

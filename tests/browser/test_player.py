@@ -120,9 +120,19 @@ def test_a_long_run_ends_with_the_totals_of_all_of_it(tab):
     expected = crawlviz.run(graph)["methods"]
     assert tab.figure("set", "bytes") == expected["set"]["bytes"]
     assert tab.figure("bloom", "falsePositives") == expected["bloom"]["false_positives"]
+    tab.press("Find a page")
+    last = list(graph.pages)[-1]
+    tab.page.keyboard.type(last)
+    expect(tab.page.locator(".matches")).to_contain_text(f"{last} visited; not drawn")
     tab.choose("Driver", "Text file")
     expect(tab.page.locator(".st-key-error-sidebar")).to_contain_text("can't drive")
     expect(tab.button("Set is driving")).to_be_visible()
+
+
+def test_two_tabs_never_see_each_others_graphs(tab, open_tab):
+    tab.upload("private.csv", b"source,target\nsecret,plans\n")
+    expect(tab.sentence).to_contain_text("from secret")
+    expect(open_tab().sentence).to_contain_text("crawl 23 pages")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

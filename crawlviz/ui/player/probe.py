@@ -46,11 +46,14 @@ def search_data(run: Run, text: str) -> dict[str, Any]:
     cut_off, folded = run.loss.cut_off, text.lower()
     fates = dict.fromkeys(run.loss.false_positives, "false positive")
     fates |= {page: f"cut off by {cause}" for page, cause in cut_off.items()}
+    lost = set(fates)
     for pages, fate in ((run.outcome.fetched, "visited"), (run.unreachable, "unreachable")):
         fates |= dict.fromkeys(pages, fate)
-    pages = list(dict.fromkeys([*fates, *run.graph.pages]))
-    matches = (page for page in pages if folded in page.lower() and page not in run.graph.positions)
+    everything = dict.fromkeys([*fates, *run.graph.pages])
+    matches = (page for page in everything if folded in page.lower() and page not in run.graph.positions)
     return {
         "text": text,
-        "matches": [(page, fates.get(page, "not fetched")) for page in islice(matches, MOST_MATCHES)],
+        "matches": [
+            (page, fates.get(page, "not fetched"), page in lost) for page in islice(matches, MOST_MATCHES)
+        ],
     }

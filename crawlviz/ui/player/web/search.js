@@ -45,10 +45,16 @@ export class Search {
         clipped(replay.labels[page], 32),
         el("small", {}, STATES[states[page]][0]),
       );
-    const others = (undrawn ?? []).map(([name, fate]) => el("p", {}, name, el("small", {}, ` ${fate}; not drawn`)));
-    const more = drawn.length > MOST_MATCHES && el("p", {}, el("small", {}, `and ${number(drawn.length - MOST_MATCHES)} more`));
-    const none = !drawn.length && !others.length && el("p", {}, awaited ? "Searching…" : "No page has that in its name.");
-    fill(this.matches, ...drawn.slice(0, MOST_MATCHES).map(row), more, ...others, none);
+    const rows = (lost) => [
+      ...drawn.filter((page) => rank(page) < 2 === lost).slice(0, MOST_MATCHES).map(row),
+      ...(undrawn ?? [])
+        .filter(([, , isLost]) => isLost === lost)
+        .map(([name, fate]) => el("p", {}, name, el("small", {}, ` ${fate}; not drawn`))),
+    ];
+    const all = [...rows(true), ...rows(false)];
+    let remark = all.length ? "" : "No page has that in its name.";
+    if (all.length >= MOST_MATCHES) remark = "Type more to narrow this down. Compare lists every lost page.";
+    fill(this.matches, ...all, el("p", {}, el("small", {}, awaited ? "Searching the rest of the graph…" : remark)));
   }
 
   #choose(page) {
