@@ -8,6 +8,7 @@ from crawlviz.sizing.plan import Plan
 from crawlviz.units import format_bytes
 
 _REDIS_MAX_CAPACITY = 2**30
+_REDIS_KEY_BITS = 2**32
 # Redis refuses a rate of 0 or 1, which a worked-out rate can round to.
 _REDIS_LEAST_RATE, _REDIS_MOST_RATE = 1e-15, 0.99
 
@@ -21,7 +22,7 @@ class Snippet:
 
 
 def snippets(plan: Plan) -> list[Snippet]:
-    return [write(plan) for write in (_python, _redis)]
+    return [write(plan) for write in (_python, _redis, _scrapy)]
 
 
 def _python(plan: Plan) -> Snippet:
@@ -54,3 +55,28 @@ def _redis(plan: Plan) -> Snippet:
     return Snippet(
         "Redis", "text", f"BF.RESERVE {key} {rate} {math.ceil(plan.urls / filters)} NONSCALING", note
     )
+
+
+def _scrapy(plan: Plan) -> Snippet:
+    filters = math.ceil(plan.bits / MAX_BITS)
+    bits = math.ceil(plan.bits / filters)
+    lines = [
+        'DUPEFILTER_CLASS = "crawlviz.scrapy.BloomDupeFilter"',
+        f"CRAWLVIZ_BLOOM_BITS = {bits:_}",
+        f"CRAWLVIZ_BLOOM_HASHES = {plan.hashes}",
+        f"CRAWLVIZ_BLOOM_CAPACITY = {math.ceil(plan.urls / filters):_}",
+    ]
+    note = (
+        "For settings.py. It hashes Scrapy's request fingerprint, not the URL, so it loses as many pages"
+        " as predicted, but not the same ones as the dashboard."
+    )
+    if filters > 1:
+        note += (
+            f" One filter has at most {format_bytes(MAX_BITS / 8)}, so split the sites among {filters} crawls"
+            " like this one."
+        )
+    if bits <= _REDIS_KEY_BITS:
+        note += " To share the filter between machines, set CRAWLVIZ_REDIS_URL and CRAWLVIZ_REDIS_KEY too."
+    else:
+        note += f" It is too large to share in Redis, where a key holds {format_bytes(_REDIS_KEY_BITS / 8)}."
+    return Snippet("Scrapy", "python", "\n".join(lines), note)

@@ -1,0 +1,98 @@
+"""A Bloom filter in plain Redis: the bits in a string, and what they mean in a hash beside it."""
+
+import os
+from typing import Self
+
+from crawlviz.dedup.bloom import MAX_SEED, require_whole
+from crawlviz.dedup.formulas import MAX_HASHES
+from crawlviz.dedup.hashing import positions
+from crawlviz.errors import InputError
+from crawlviz.live.redis_client import RedisClient
+from crawlviz.live.redis_header import make_header, require_agreement, whole_field
+
+MAX_BITS = 2**32  # All that a Redis string holds.
+
+# Given the last position and a header, makes the filter unless either key exists. Returns what is there.
+_OPEN = """
+local bits, header = KEYS[1], KEYS[2]
+if redis.call('EXISTS', bits, header) == 0 then
+    redis.call('SETBIT', bits, ARGV[1], 0)
+    redis.call('HSET', header, unpack(ARGV, 2))
+end
+return {
+    redis.call('TYPE', header).ok == 'hash' and redis.call('HGETALL', header) or {},
+    redis.call('TYPE', bits).ok == 'string' and redis.call('STRLEN', bits) or 0,
+}
+"""
+
+# Given the filter's id, its bytes and a URL's positions, returns {seen, URLs stored}, or nil if it is gone.
+_CHECK = """
+local bits, header = KEYS[1], KEYS[2]
+if redis.call('HGET', header, 'id') ~= ARGV[1] or redis.call('STRLEN', bits) ~= tonumber(ARGV[2]) then
+    return nil
+end
+local seen = 1
+for i = 3, #ARGV do
+    if redis.call('SETBIT', bits, ARGV[i], 1) == 0 then seen = 0 end
+end
+return {seen, redis.call('HINCRBY', header, 'stored', 1 - seen)}
+"""
+
+
+class RedisBloomFilter:
+    """`BloomFilter`, bit for bit, shared by all who give the same `url` and `key`.
+
+    `stored` is how many URLs all workers had been told were new, as of this worker's last check.
+    Raises `ConnectionError` when Redis fails, and `InputError` when `key` holds anything but this filter.
+    """
+
+    def __init__(self, bits: int, hashes: int, seed: int = 0, *, url: str, key: str) -> None:
+        require_whole("bits in one Redis key", bits, 1, MAX_BITS)
+        require_whole("hashes", hashes, 1, MAX_HASHES)
+        require_whole("seed", seed, 0, MAX_SEED)
+        self.bits = bits
+        self.hashes = hashes
+        self.seed = seed
+        self._bytes = (bits + 7) // 8
+        self._keys = [key, f"{key}:header"]
+        self._where = f"The Redis key {key!r}"
+        self._client = RedisClient(url)
+        try:
+            self._id, self.stored = self._open()
+        except BaseException:
+            self.close()
+            raise
+
+    def check(self, url: str) -> bool:
+        """Say whether any worker has seen `url`, and remember it."""
+        places = positions(url, self.bits, self.hashes, self.seed)
+        reply = self._client.run(_CHECK, self._keys, [self._id, self._bytes, *places])
+        if reply is None:
+            raise InputError(f"{self._where} was deleted, evicted or replaced, so what it had seen is lost.")
+        seen, self.stored = reply
+        return bool(seen)
+
+    def close(self) -> None:
+        """Disconnect. The filter stays in Redis."""
+        self._client.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _open(self) -> tuple[str, int]:
+        # The id tells this filter from an empty one that another worker makes after Redis has lost it.
+        wanted = make_header(self.bits, self.hashes, self.seed)
+        wanted.update(id=os.urandom(8).hex(), stored=0)
+        fields: list[str | int] = [part for pair in wanted.items() for part in pair]
+        reply, length = self._client.run(_OPEN, self._keys, [self.bits - 1, *fields])
+        found = dict(zip(reply[::2], reply[1::2], strict=True))
+        require_agreement(found, wanted, self._where)
+        if length != self._bytes or "id" not in found:
+            raise InputError(
+                f"{self._where} is damaged: part of it was deleted, evicted or changed. "
+                f"To start afresh, delete it and {self._keys[1]!r}."
+            )
+        return found["id"], whole_field(found, "stored", self._where)
