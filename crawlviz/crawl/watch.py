@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 from crawlviz.dedup.method import Method
@@ -48,6 +49,6 @@ def watch(method: Method, recorded: Sequence[str], checked: Sequence[str], fetch
                 refused.append(url)
             history.append(figures())
     rest = checked[len(known) :]
-    refused += [url for url, seen in zip(rest, method.check_all(rest), strict=True) if seen]
+    refused += compress(rest, method.check_all(rest))
     method.mark_done(fetched)
     return Watch(figures(), refused, history, work)

@@ -21,7 +21,7 @@ class UrlSet(StoresUrls):
     def check_all(self, urls: Iterable[str]) -> list[bool]:
         """The answers of `check` for each URL in turn. Faster when the URLs are all new."""
         urls = list(urls)
-        if len(set(urls) - self._urls) < len(urls):
+        if len(set(urls)) < len(urls) or not self._urls.isdisjoint(urls):
             return super().check_all(urls)
         self.work += len(urls)
         self._urls.update(urls)  # From a list, the set grows by the same steps as with `add`.

@@ -75,6 +75,8 @@ def _unmarked_utf_16(data: bytes) -> Encoding | None:
 
 def _first_bad_byte(data: bytes, encoding: Encoding) -> int | None:
     """Decodes in chunks, so as not to hold a second copy of the file."""
+    if encoding.codec == UTF_8.codec and data.isascii():
+        return None
     decoder = codecs.getincrementaldecoder(encoding.codec)()
     for start in range(0, len(data), CHUNK_BYTES):
         end = min(start + CHUNK_BYTES, len(data))

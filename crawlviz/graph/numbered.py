@@ -1,7 +1,6 @@
 """Links as numbers in arrays, so that numpy can follow a whole level of a breadth-first search at once."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -19,14 +18,11 @@ PAGES_A_LEVEL = 1_000
 class Numbering:
     """Page `i` is called `names[i]`, and links to `targets[first[i] : first[i + 1]]`."""
 
-    def __init__(self, names: Sequence[str], link_counts: Numbers, targets: Numbers) -> None:
-        self.names = np.array(names, dtype=object)
+    def __init__(self, numbers: dict[str, int], link_counts: Numbers, targets: Numbers) -> None:
+        self._numbers = numbers
+        self.names = np.fromiter(numbers, object, len(numbers))
         self.first = np.concatenate(([0], link_counts.cumsum()))
         self.targets = targets
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.names)}
 
     def numbers_of(self, names: Iterable[str]) -> Numbers:
         return np.fromiter(map(self._numbers.__getitem__, names), np.intp)
@@ -43,13 +39,13 @@ class Numbering:
         return self.targets[np.arange(sources.size) + shifts[sources]], sources
 
 
-def from_links(names: Sequence[str], sources: Numbers, targets: Numbers) -> NumberedPages:
-    """The pages called `names`, with a link from each of `sources` to its place in `targets`."""
-    link_counts = np.bincount(sources, minlength=len(names))
-    numbering = Numbering(names, link_counts, targets[sources.argsort(kind="stable")])
+def from_links(numbers: dict[str, int], sources: Numbers, targets: Numbers) -> NumberedPages:
+    """Pages with `numbers` from 0 up, and a link from each of `sources` to its place in `targets`."""
+    link_counts = np.bincount(sources, minlength=len(numbers))
+    numbering = Numbering(numbers, link_counts, targets[sources.argsort(kind="stable")])
     links = numbering.names_of(numbering.targets)
     lists = (links[first:end] for first, end in pairwise(numbering.first.tolist()))
-    pages = NumberedPages(zip(names, lists, strict=True))
+    pages = NumberedPages(zip(numbers, lists, strict=True))
     pages.numbering = numbering
     return pages
 

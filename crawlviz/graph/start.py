@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from crawlviz.graph.model import LinkGraph, Pages, known_pages
+from crawlviz.graph.model import LinkGraph, NumberedPages, Pages, known_pages
 from crawlviz.graph.reach import discover, reach
 
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ def _count_reach_of_likely_pages(pages: Pages) -> dict[str, int]:
         """Most likely pages soon lead to the hub, and all that lies behind it is counted already."""
         found = 0
         for each in discover(pages, [page], set()):
+            if found == len(pages) // 20 and isinstance(pages, NumberedPages):
+                return len(reach(pages, [page]))  # The hub is far, and numpy counts everything sooner.
             if each == hub:
                 return len(behind_hub) + len(reach(pages, [page], set(behind_hub)))
             found += 1

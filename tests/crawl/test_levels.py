@@ -16,7 +16,7 @@ from crawlviz.graph.model import LinkGraph
 def random_pages(rng):
     size = rng.randint(1, 80)
     ends = np.array(rng.choices(range(size), k=2 * rng.randint(0, 4 * size)), dtype=np.intp)
-    return numbered.from_links([f"/{page}" for page in range(size)], ends[::2], ends[1::2])
+    return numbered.from_links({f"/{page}": page for page in range(size)}, ends[::2], ends[1::2])
 
 
 @pytest.mark.parametrize("seed", range(150))
@@ -43,6 +43,6 @@ def test_numbered_pages_change_no_result(seed, monkeypatch):
 
 
 def test_a_long_chain_is_left_to_the_plain_loops():
-    chain = numbered.from_links([str(page) for page in range(100)], np.arange(99), np.arange(1, 100))
+    chain = numbered.from_links({str(page): page for page in range(100)}, np.arange(99), np.arange(1, 100))
     assert outcome_by_levels(chain.numbering, ["0"], UrlSet()) is None
     assert numbered.reach_beyond(chain.numbering, ["0"], {"0"}) is None

@@ -43,7 +43,7 @@ def read_plain_links(data: bytes, separator: str, layout: Layout, first_line: in
     numbers: dict[str, int] = {}
     page_of_cell = np.empty_like(order)
     page_of_cell[order] = [numbers.setdefault(names[cell], len(numbers)) for cell in order.tolist()]
-    return from_links(list(numbers), page_of_cell[ends[::2]], page_of_cell[ends[1::2]])
+    return from_links(numbers, page_of_cell[ends[::2]], page_of_cell[ends[1::2]])
 
 
 def _offset_of(line_number: int, data: bytes) -> int | None:
