@@ -6,10 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from crawlviz.cli import convert, measure, plan, run, ui
+from crawlviz.cli import capture, convert, measure, plan, run, ui
 from crawlviz.errors import InputError
 
-_COMMANDS = {"ui": ui, "run": run, "convert": convert, "plan": plan, "measure": measure}
+_COMMANDS = {"ui": ui, "run": run, "convert": convert, "plan": plan, "measure": measure, "capture": capture}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from crawlviz.ui.pages.capture import capture_page
 from crawlviz.ui.pages.compare import compare_page
 from crawlviz.ui.pages.lessons import lessons_page
 from crawlviz.ui.pages.play import play_page
@@ -18,4 +19,6 @@ def show_dashboard() -> None:
     st.html(_HERE / "dashboard.css")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
     current_workspace()  # Made here, so that a share link is read whichever page it opens.
-    st.navigation([play_page(), lessons_page(), compare_page(), sizing_page()], position="top").run()
+    st.navigation(
+        [play_page(), lessons_page(), compare_page(), sizing_page(), capture_page()], position="top"
+    ).run()

@@ -1,0 +1,38 @@
+from playwright.sync_api import expect
+
+from tests.live.web_site import Stall, in_turn, page, serve_site
+
+
+def capture(tab, url):
+    tab.page.get_by_role("link", name="Capture a site").click()
+    tab.page.get_by_role("textbox", name="Start page").fill(url)
+    tab.press("Capture")
+
+
+def test_stop_resume_and_play(tab):
+    stall = Stall()
+    routes = {"/": page("a", "slow", "__gone__"), "/a": page("/"), "/slow": in_turn(stall, page("a"))}
+    with serve_site(routes) as site:
+        capture(tab, site.url)
+        expect(tab.page.get_by_text("Page 3 of 4 so far")).to_be_visible()
+        assert stall.reached.wait(120)
+        tab.press("Stop")
+        expect(tab.page.get_by_text("2 requested, 0 failed, 2 not fetched")).to_be_visible()
+        tab.press("Resume")
+        expect(tab.page.get_by_text("4 pages and 5 links: 4 requested, 1 failed")).to_be_visible()
+    assert [path for path in site.requests if path != "/robots.txt"] == [
+        "/",
+        "/a",
+        "/slow",
+        "/slow",
+        "/__gone__",
+    ]
+    tab.press("Play this graph")
+    expect(tab.player).to_be_visible()
+    assert tab.saved_graph().pages[f"{site.url}/slow"] == [f"{site.url}/a"]
+
+
+def test_a_missing_start_page_is_explained_as_plain_text(tab):
+    with serve_site() as site:
+        capture(tab, f"{site.url}/__init__/")
+        expect(tab.page.get_by_text(f"{site.url}/__init__/: 404 Not Found.")).to_be_visible()
