@@ -25,14 +25,18 @@ return {
 }
 """
 
-# Given the filter's id, its bytes and a URL's positions, returns {seen, URLs stored}, or nil if it is gone.
+# Given the filter's id, bytes and last known count, and then a URL's positions, returns {seen, count}.
+# Returns nil if the filter is gone, or has gone back in time, as after a restart from an old snapshot.
 _CHECK = """
 local bits, header = KEYS[1], KEYS[2]
-if redis.call('HGET', header, 'id') ~= ARGV[1] or redis.call('STRLEN', bits) ~= tonumber(ARGV[2]) then
+if redis.call('HGET', header, 'id') ~= ARGV[1]
+    or redis.call('STRLEN', bits) ~= tonumber(ARGV[2])
+    or tonumber(redis.call('HGET', header, 'stored')) < tonumber(ARGV[3])
+then
     return nil
 end
 local seen = 1
-for i = 3, #ARGV do
+for i = 4, #ARGV do
     if redis.call('SETBIT', bits, ARGV[i], 1) == 0 then seen = 0 end
 end
 return {seen, redis.call('HINCRBY', header, 'stored', 1 - seen)}
@@ -66,9 +70,9 @@ class RedisBloomFilter:
     def check(self, url: str) -> bool:
         """Say whether any worker has seen `url`, and remember it."""
         places = positions(url, self.bits, self.hashes, self.seed)
-        reply = self._client.run(_CHECK, self._keys, [self._id, self._bytes, *places])
+        reply = self._client.run(_CHECK, self._keys, [self._id, self._bytes, self.stored, *places])
         if reply is None:
-            raise InputError(f"{self._where} was deleted, evicted or replaced, so what it had seen is lost.")
+            raise InputError(f"{self._where} was deleted, evicted or rolled back, and has forgotten URLs.")
         seen, self.stored = reply
         return bool(seen)
 

@@ -109,7 +109,17 @@ def test_a_filter_lost_while_in_use_is_an_error(server, lost):
         server.client.delete(*lost)
         with suppress(InputError):
             open_filter(server).close()  # A worker that joins now may make an empty one.
-        with pytest.raises(InputError, match="deleted, evicted or replaced"):
+        with pytest.raises(InputError, match="deleted, evicted or rolled back"):
+            shared.check("/a")
+
+
+def test_a_filter_put_back_to_an_old_snapshot_is_an_error(server):
+    with open_filter(server) as shared:
+        snapshot = contents(server)
+        shared.check("/a")
+        for key, value in snapshot.items():
+            server.client.restore(key, 0, value, replace=True)
+        with pytest.raises(InputError, match="rolled back"):
             shared.check("/a")
 
 

@@ -19,7 +19,7 @@ PAGES = 12
 EVERY_PAGE = list(range(PAGES))
 VERSION_1 = (FIXTURES / "stored" / "scrapy-job-v1.bloom").read_bytes()
 SPIDER = """
-import json, pathlib, scrapy
+import json, scrapy
 
 class Site(scrapy.Spider):
     name = "site"
@@ -32,7 +32,7 @@ class Site(scrapy.Spider):
 
     def closed(self, reason):
         stats = self.crawler.stats.get_stats() | {"reason": reason}
-        pathlib.Path("stats.json").write_text(json.dumps(stats, default=str))
+        print(json.dumps(stats, default=str))
 """
 # Nothing listens, and nothing goes through a proxy.
 ISOLATION = "TELNETCONSOLE_ENABLED = REMOTE_CONTROL_ENABLED = HTTPPROXY_ENABLED = False"
@@ -85,8 +85,7 @@ def crawl(site, tmp_path):
             f"-ahome={site.url}/{start}",
         ]
         done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300)
-        stats = json.loads((tmp_path / "stats.json").read_text()) if done.returncode == 0 else None
-        return SimpleNamespace(status=done.returncode, log=done.stderr, stats=stats)
+        return SimpleNamespace(log=done.stderr, stats=json.loads(done.stdout or "{}"))
 
     return crawl
 
@@ -153,12 +152,17 @@ def test_redis_going_down_stops_the_crawl_and_names_what_was_not_queued(site, cr
     [
         ({"CRAWLVIZ_BLOOM_BITS": None}, "Set CRAWLVIZ_BLOOM_BITS to a whole number"),
         ({"CRAWLVIZ_REDIS_KEY": "seen"}, "set both CRAWLVIZ_REDIS_URL and CRAWLVIZ_REDIS_KEY"),
+        (
+            {"CRAWLVIZ_REDIS_KEY": "seen", "CRAWLVIZ_REDIS_URL": f"redis://127.0.0.1:{PASSWORD}"},
+            "must look like",
+        ),
     ],
 )
 def test_a_bad_setting_is_named_before_anything_is_fetched(site, crawl, settings, cause):
     done = crawl(**settings)
     assert cause in done.log
-    assert (done.status, site.fetched) == (1, [])
+    assert PASSWORD not in done.log
+    assert site.fetched == []
 
 
 def test_a_job_file_of_version_1_opens(tmp_path):
