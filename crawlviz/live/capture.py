@@ -20,7 +20,7 @@ _TICK_SECONDS = 0.2
 
 
 def capture(
-    url: str, store: Path, limits: Limits, progress: Callable[[float, str], None] = lambda *_: None
+    url: str, store: Path, limits: Limits, progress: Callable[[float, str], object] = lambda *_: None
 ) -> Report:
     """`progress` is called several times a second, even during a slow request. To stop, let it raise."""
     asyncio.run(_capture(start_url(url), store, limits, progress))
@@ -29,7 +29,7 @@ def capture(
     return report
 
 
-async def _capture(typed: str, store: Path, limits: Limits, progress: Callable[[float, str], None]) -> None:
+async def _capture(typed: str, store: Path, limits: Limits, progress: Callable[[float, str], object]) -> None:
     with errors_explained(store), closing(CaptureLog(store)) as log, UrlManager(store) as urls:
         async with aclosing(Fetcher(limits)) as fetcher:
             crawler = _Crawler(urls, log, fetcher, limits.max_pages)

@@ -1,12 +1,14 @@
 """URLs, resolved as a browser resolves them."""
 
 import ipaddress
-from string import printable
+import re
 from urllib.parse import quote
 
 from ada_url import URL
 
 from crawlviz.errors import InputError
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def resolve(link: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
@@ -18,7 +20,8 @@ def resolve(link: str, base: str | None = None, encoding: str = "utf-8") -> str 
     path, mark, query = link.partition("?")
     try:
         # A browser sends the path in UTF-8, but the query in the page's own encoding.
-        url = URL(path + mark + quote(query, printable, encoding, "xmlcharrefreplace"), base)
+        query = _NOT_ASCII.sub(lambda run: quote(run[0], "", encoding, "xmlcharrefreplace"), query)
+        url = URL(path + mark + query, base)
     except ValueError:
         return None
     if url.protocol not in ("http:", "https:"):

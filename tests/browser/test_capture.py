@@ -16,7 +16,7 @@ def test_stop_resume_and_play(tab):
         capture(tab, site.url)
         expect(tab.page.get_by_text("Page 3 of 4 so far")).to_be_visible()
         assert stall.reached.wait(120)
-        tab.press("Stop")
+        tab.press("Stop capture")
         expect(tab.page.get_by_text("2 requested, 0 failed, 2 not fetched")).to_be_visible()
         tab.press("Resume")
         expect(tab.page.get_by_text("4 pages and 5 links: 4 requested, 1 failed")).to_be_visible()

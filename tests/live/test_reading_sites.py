@@ -29,9 +29,10 @@ SITE = "http://127.0.0.1"
         ("", "<meta charset=koi8-r><a href=/я>".encode("koi8-r"), ["/%D1%8F"]),
         ("", "<a href=/é?é>".encode("utf-16"), ["/%C3%A9?%C3%A9"]),
         ("", "<a href=/é>".encode("cp1252"), ["/%C3%A9"]),
+        ("latin1", b"<a href=/?q=&euro;&#x9996;>", ["/?q=%80%26%2339318%3B"]),
         ("hex", "<a href=/é>".encode(), ["/%C3%A9"]),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_links(charset, body, links):
     page = read_html(f"{SITE}/a/page", f"text/html; charset={charset}", body)

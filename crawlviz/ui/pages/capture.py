@@ -58,7 +58,7 @@ def show_capture() -> None:
         "`crawlviz capture` keeps it in a file."
     )
     typed, limits, pressed = _ask()
-    status = st.empty()
+    status, result = st.empty(), st.empty()  # Both made now, so that an old report goes while the crawl runs.
     try:
         if pressed:
             with status.container():
@@ -69,7 +69,8 @@ def show_capture() -> None:
             show_error(str(error), "capture")
     job: _Job | None = st.session_state.get("capture_job")
     if job and (report := read_report(job.store)):
-        _show_report(job, report, limits)
+        with result:
+            _show_report(job, report, limits)
 
 
 def _ask() -> tuple[str, Limits, bool]:
@@ -104,7 +105,7 @@ def _run(job: _Job, limits: Limits) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bar = st.container().empty()
         # Any click makes Streamlit end this run at its next progress update, and so does closing the tab.
-        st.button("Stop")
+        st.button("Stop capture")
     with progress_in(bar) as progress:
         capture(job.url, job.store, limits, progress)
 
