@@ -12,5 +12,6 @@ from crawlviz.api import read_graph, run
 from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.errors import InputError
 from crawlviz.graph.model import LinkGraph
+from crawlviz.live.url_manager import UrlManager
 
-__all__ = ["BloomFilter", "InputError", "LinkGraph", "read_graph", "run"]
+__all__ = ["BloomFilter", "InputError", "LinkGraph", "UrlManager", "read_graph", "run"]

@@ -8,7 +8,7 @@ from tests.support import ROOT
 # A part may import only from the layers before its own.
 LAYERS = [
     {"errors", "bundle"},
-    {"units"},
+    {"units", "files"},
     {"graph", "dedup"},
     {"formats", "crawl", "sizing", "live"},
     {"lessons"},

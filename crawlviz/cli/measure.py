@@ -8,7 +8,6 @@ from crawlviz.cli.flags import add_size_flags, count, settings_given
 from crawlviz.cli.terminal import progress_bar, table
 from crawlviz.crawl.settings import Settings
 from crawlviz.dedup import METHODS, Sizes
-from crawlviz.dedup.formulas import best_hashes, bits_for
 from crawlviz.sizing.measure import Measurement, NotRun, measure
 from crawlviz.sizing.measure_file import urls_in_file
 from crawlviz.sizing.measure_limits import machine_limits
@@ -30,19 +29,10 @@ def execute(arguments: argparse.Namespace) -> int:
     settings = Settings().updated(settings_given(arguments))
     with progress_bar() as progress:
         stream = urls_in_file(arguments.file, progress) if arguments.file else generated_urls(arguments.urls)
-        sizes = _sizes(settings, stream.distinct)
+        sizes = settings.sizes(stream.distinct)
         measurement = measure(stream, arguments.methods or METHODS, sizes, machine_limits(), progress)
     print(json.dumps(measurement.as_data()) if arguments.json else _describe(measurement, stream, sizes))
     return 0
-
-
-def _sizes(settings: Settings, urls: int) -> Sizes:
-    """Unlike `Settings.sizes`, this allows too large an array: here that stops only its own method."""
-    default_bits = bits_for(urls, settings.error_rate)
-    bloom_bits = settings.bloom_bits or default_bits
-    hashes = settings.bloom_hashes or best_hashes(bloom_bits, urls)
-    bitmap_bits = settings.bitmap_bits or default_bits
-    return Sizes(bitmap_bits, bloom_bits, hashes, settings.md5_bits, settings.hash_seed)
 
 
 def _describe(measurement: Measurement, stream: UrlStream, sizes: Sizes) -> str:

@@ -16,8 +16,8 @@ from crawlviz.crawl.run import FOR_PLAYER, Recording, Run, run_crawl
 from crawlviz.crawl.settings import CHECK_POINTS, Settings
 from crawlviz.dedup import DRIVERS, METHODS
 from crawlviz.errors import InputError
+from crawlviz.files import save_bytes
 from crawlviz.formats import read_file
-from crawlviz.formats.writers import save_bytes
 from crawlviz.units import format_bytes, plural
 
 _PAGES_LISTED = 10
@@ -52,7 +52,7 @@ def execute(arguments: argparse.Namespace) -> int:
         if arguments.html:
             from crawlviz.ui.player.standalone import standalone_html  # pyvis is slow to import.
 
-            save_bytes(standalone_html(run), arguments.html)
+            save_bytes(arguments.html, standalone_html(run))
     if arguments.json:
         print(json.dumps(run.as_data(arguments.events)))
     else:

@@ -72,8 +72,6 @@ class Settings:
         default_bits = bits_for(urls, self.error_rate)
         bloom_bits = self.bloom_bits or default_bits
         bitmap_bits = self.bitmap_bits or default_bits
-        if max(bloom_bits, bitmap_bits) > MAX_BITS:
-            raise InputError(f"That error_rate needs {default_bits:,} bits, and the limit is {MAX_BITS:,}.")
         hashes = self.bloom_hashes or best_hashes(bloom_bits, urls)
         return Sizes(bitmap_bits, bloom_bits, hashes, self.md5_bits, self.hash_seed)
 

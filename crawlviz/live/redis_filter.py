@@ -7,8 +7,8 @@ from crawlviz.dedup.bloom import MAX_SEED, require_whole
 from crawlviz.dedup.formulas import MAX_HASHES
 from crawlviz.dedup.hashing import positions
 from crawlviz.errors import InputError
+from crawlviz.live.filter_header import make_header, require_agreement, whole_field
 from crawlviz.live.redis_client import RedisClient
-from crawlviz.live.redis_header import make_header, require_agreement, whole_field
 
 MAX_BITS = 2**32  # All that a Redis string holds.
 

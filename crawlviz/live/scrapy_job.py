@@ -1,13 +1,13 @@
 """A Bloom filter in memory that outlasts a pause in a file: one line of JSON, and then the bits."""
 
 import json
-import os
 import zlib
 from pathlib import Path
 
 from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.errors import InputError
-from crawlviz.live.redis_header import make_header, require_agreement, whole_field
+from crawlviz.files import save_bytes
+from crawlviz.live.filter_header import make_header, require_agreement, whole_field
 
 _LONGEST_HEADER = 4096
 
@@ -46,13 +46,4 @@ class JobFilter:
 
     def _save(self, path: Path) -> None:
         header = self._header | {"stored": self.stored, "crc32": zlib.crc32(self._bloom.array)}
-        draft = path.with_suffix(".tmp")  # The old file stays whole until the new one is.
-        try:
-            with draft.open("wb") as file:
-                file.write(json.dumps(header).encode() + b"\n")
-                file.write(self._bloom.array)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        save_bytes(path, json.dumps(header).encode() + b"\n", self._bloom.array)

@@ -1,8 +1,11 @@
 """Where the graph comes from: a sample, an upload, a generator, or nothing."""
 
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from crawlviz.crawl.run import Run
 from crawlviz.formats import ReadOptions
@@ -36,10 +39,18 @@ def choose_graph(workspace: Workspace, run: Run) -> None:
         if file := st.session_state[key]:
             workspace.open_upload(Upload(file.name, file.getvalue()))
             st.session_state.uploads += 1
+            _forget(file.file_id)
 
     st.file_uploader("Upload a link file", key=key, on_change=open_upload, label_visibility="collapsed")
     with st.container():
         _show_reading(workspace, run)
+
+
+def _forget(file_id: str) -> None:
+    """Streamlit would keep every upload until the session ends, and has no public way to drop one."""
+    with suppress(AttributeError):
+        context: Any = get_script_run_ctx()
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
 def _show_reading(workspace: Workspace, run: Run) -> None:

@@ -93,6 +93,8 @@ class Workspace:
                 "run", (graph, settings), lambda: run_crawl(graph, settings, (), FOR_PLAYER, progress)
             )
         except InputError as error:
+            if not self.history.past:  # It came from a link.
+                self.history.past.append(open_sample(OPENING_SAMPLE))
             self.history.undo()
             self.history.future.clear()
             self.error = str(error)

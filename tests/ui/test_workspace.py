@@ -32,6 +32,13 @@ def test_a_change_that_cannot_run_is_taken_back():
     assert "can't drive" in workspace.error
 
 
+def test_a_first_project_that_cannot_run_gives_way_to_the_opening_sample():
+    workspace = Workspace()
+    workspace.history = history.History(Project.open(generate("tree", 5_001)).with_settings(method="list"))
+    assert workspace.run().graph.title == "Corner shop"
+    assert "can't drive" in workspace.error
+
+
 def test_history_is_bounded_by_count_and_by_size(monkeypatch):
     project = Project.open(generate("ring", 10))
     kept = history.History(project)

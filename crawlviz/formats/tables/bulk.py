@@ -6,7 +6,7 @@ import re
 from itertools import islice
 
 import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
+import pyarrow as pa
 from pyarrow import compute, csv
 
 from crawlviz.formats import limits

@@ -32,7 +32,7 @@ def is_workbook(document: Document) -> bool:
 
 def read(document: Document, options: ReadOptions) -> Reading:
     # Slow to import, and most files don't need it.
-    import openpyxl  # type: ignore[import-untyped, unused-ignore]
+    import openpyxl
 
     try:
         _check_archive(document.data)

@@ -54,6 +54,7 @@ def replay_data(run: Run) -> dict[str, Any]:
             "page": [ids[event.url] for event in trace],
             "source": [NOBODY if event.source is None else ids[event.source] for event in trace],
         },
+        "checkSteps": [step for step, event in enumerate(trace, 1) if is_check(event, run.settings)],
         "queue": _queue_entries(run),
         "firstChecks": {"page": [ids[url] for url in checked_at], "step": list(checked_at.values())},
         "cycleSteps": _cycle_steps(run),

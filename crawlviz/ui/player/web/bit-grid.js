@@ -54,7 +54,8 @@ export class BitGrid {
   }
 
   #point({ offsetX, offsetY }) {
-    const inside = ({ x, y, width, height }) => offsetX >= x && offsetX <= x + width + 1 && offsetY >= y && offsetY <= y + height + 1;
+    const inside = ({ x, y, width, height }) =>
+      offsetX >= x && offsetX <= x + width + 1 && offsetY >= y && offsetY <= y + height + 1;
     const cell = this.boxes?.findIndex(inside) ?? -1;
     if (cell === this.pointedCell) return;
     this.pointedCell = cell;
@@ -67,7 +68,9 @@ export class BitGrid {
   #settersOf(cell, { known }) {
     const { places, owners, hashes } = this.player.replay.methods[this.name];
     this.#countByCell(known);
-    return this.cellSetBy.flatMap((set, i) => (set === cell && i < known * hashes ? { bit: places[i], check: owners[i] } : []));
+    return this.cellSetBy.flatMap((set, i) =>
+      set === cell && i < known * hashes ? { bit: places[i], check: owners[i] } : [],
+    );
   }
 
   #describeCell(cell, frame) {
@@ -111,7 +114,9 @@ export class BitGrid {
     if (this.places !== places) {
       this.places = places;
       const seen = new Set();
-      this.cellSetBy = places.map((bit) => (seen.has(bit) || !seen.add(bit) ? -1 : Math.floor((bit * counts.length) / bits)));
+      this.cellSetBy = places.map((bit) =>
+        seen.has(bit) || !seen.add(bit) ? -1 : Math.floor((bit * counts.length) / bits),
+      );
     }
     for (let i = 0; i < known * hashes; i++) if (this.cellSetBy[i] >= 0) counts[this.cellSetBy[i]]++;
     return counts;
@@ -130,7 +135,9 @@ function arrange(cells, surface) {
   const { columns, width, height } = best;
   return Array.from({ length: cells }, (_, cell) => {
     const [column, row] = [cell % columns, Math.floor(cell / columns)];
-    const [x, y, right, bottom] = [column * width, row * height, (column + 1) * width, (row + 1) * height].map(Math.round);
+    const [x, y, right, bottom] = [column * width, row * height, (column + 1) * width, (row + 1) * height].map(
+      Math.round,
+    );
     return { x: x + MARGIN, y: y + MARGIN, width: right - x - 1, height: bottom - y - 1 };
   });
 }

@@ -69,7 +69,11 @@ export class Card {
     this.#show("bytes", method.bytes[at], place, bytes);
     this.#show("payloadBytes", method.payloadBytes[at], "textbook", bytes);
     this.#show("collisions", method.collisions[at], method.collisions[at] === 1 ? "collision" : "collisions");
-    this.#show("falsePositives", method.falsePositives[at], `false positive${method.falsePositives[at] === 1 ? "" : "s"}`);
+    this.#show(
+      "falsePositives",
+      method.falsePositives[at],
+      `false positive${method.falsePositives[at] === 1 ? "" : "s"}`,
+    );
     this.#show("pagesLost", method.pagesLost, replay.driver === this.name ? "lost by the end" : "lost if it drove");
     for (const [key, bar] of Object.entries(this.bars)) {
       bar.style.transform = `scaleX(${Math.min(1, Math.log1p(method[key][at]) / this.barEnd)})`;

@@ -140,7 +140,8 @@ export class Editor {
       if (this.#held && page !== undefined && page !== this.#held) this.#link(page);
       else if (page === undefined) this.#held = null;
     } else if (this.#tool === "Move") {
-      if (this.#held && this.#hasMoved) request({ action: "movePage", page: this.#held, ...graph.toDrawing(this.#pointer) });
+      if (this.#held && this.#hasMoved)
+        request({ action: "movePage", page: this.#held, ...graph.toDrawing(this.#pointer) });
       this.#held = null;
     } else if (!this.#hasMoved) this.#click(page);
     this.player.draw();
@@ -163,7 +164,8 @@ export class Editor {
       ask(this.nameField.suggest(replay), (name) => request({ action: "addPage", name, ...at }));
     } else if (this.#tool === "Delete") {
       const [source, target] = graph.linkAt(this.#pointer) ?? [];
-      if (source !== undefined) request({ action: "deleteLink", page: replay.names[source], target: replay.names[target] });
+      if (source !== undefined)
+        request({ action: "deleteLink", page: replay.names[source], target: replay.names[target] });
     }
   }
 }

@@ -1,8 +1,9 @@
 // The graph. vis-network draws its links and handles panning and zooming; the overlay paints each step.
 import { distanceToLink, LOOP, roundness, strokeLinks } from "./curves.js";
 import { el, fill, iconButton, Surface } from "./dom.js";
+import { frameAll } from "./framing.js";
 import { clipped, number, plural } from "./format.js";
-import { LABEL_SCALE, placeLabels } from "./labels.js";
+import { placeLabels } from "./labels.js";
 import { STATES } from "./legend.js";
 import { Overlay } from "./overlay.js";
 import "./vis-network.js";
@@ -43,13 +44,17 @@ export class GraphView {
     holder.addEventListener("pointermove", (event) => this.#hover(event));
     holder.addEventListener("pointerleave", () => this.#hover({ buttons: 1 }));
 
-    this.network = new vis.Network(holder, {}, {
-      autoResize: false,
-      physics: false,
-      layout: { improvedLayout: false },
-      interaction: { dragNodes: false, selectable: false },
-      edges: { smooth: false, arrowStrikethrough: false, chosen: false },
-    });
+    this.network = new vis.Network(
+      holder,
+      {},
+      {
+        autoResize: false,
+        physics: false,
+        layout: { improvedLayout: false },
+        interaction: { dragNodes: false, selectable: false },
+        edges: { smooth: false, arrowStrikethrough: false, chosen: false },
+      },
+    );
     this.network.on("beforeDrawing", (context) => this.#drawAllLinks(context));
     this.network.on("afterDrawing", () => this.#viewChanged());
     this.network.on("click", ({ pointer }) => player.editor?.isOn || player.inspector.tell(this.pageAt(pointer.DOM)));
@@ -105,30 +110,11 @@ export class GraphView {
     this.player.editor?.paint(this.#overlay);
   }
 
-  /** Shows the whole graph, with room for the labels on its right. */
+  /** Shows the whole graph, and keeps doing so through resizes until the user moves it. */
   fit() {
     this.#fitted = true;
-    const { scene, replay, theme } = this.player;
-    const { width, height } = this.surface;
-    if (!scene || !width || !theme) return;
-    if (!scene.nodes.length) return this.network.moveTo({ position: { x: 0, y: 0 }, scale: 1 });
-    const extent = (axis) => [Math.min, Math.max].map((f) => f(...scene.nodes.map((node) => node[axis])));
-    const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
-    const context = this.surface.canvas.getContext("2d");
-    context.font = theme.font(LABEL_SCALE);
-    const atRight = scene.nodes.length > ARROWS_UP_TO_PAGES ? [] : scene.nodes.filter(({ x }) => x > right - 90);
-    const widths = atRight.map(({ id }) => context.measureText(clipped(replay.labels[id], 26)).width);
-    const margin = { left: theme.size * 3.2, right: Math.max(0, ...widths) + theme.size * 3.4, bottom: theme.size * 2 };
-    const inCorner = ({ x, y }) => y < top + 20 && Math.abs(2 * x - left - right) > 0.7 * (right - left);
-    margin.top = theme.size * (scene.nodes.some(inCorner) ? 4.3 : 2.4); // The buttons are in the top corners.
-    const scale = Math.min(
-      (width - margin.left - margin.right) / (right - left + 1),
-      (height - margin.top - margin.bottom) / (bottom - top + 1),
-      theme.size / 9.5,
-    );
-    const x = (left + right + (margin.right - margin.left) / scale) / 2;
-    const y = (top + bottom + (margin.bottom - margin.top) / scale) / 2;
-    this.network.moveTo({ position: { x, y }, scale: Math.max(scale, 1e-4) });
+    if (!this.player.scene || !this.player.theme || !this.surface.width) return;
+    this.network.moveTo(frameAll(this.surface, this.player));
     this.network.redraw();
   }
 
@@ -154,7 +140,8 @@ export class GraphView {
   linkAt({ x, y }) {
     const { scene, frame } = this.player;
     const tree = () => scene.edges.map((edge) => [edge.from, edge.to]);
-    const drawn = scene.sparse || this.allLinks.checked ? scene.links : [...tree(), ...(this.linksFrom.get(frame.current) ?? [])];
+    const drawn =
+      scene.sparse || this.allLinks.checked ? scene.links : [...tree(), ...(this.linksFrom.get(frame.current) ?? [])];
     let [nearest, least] = [undefined, 8];
     for (const link of drawn) {
       const distance = distanceToLink({ x, y }, this.view.points[link[0]], this.view.points[link[1]], this.view);
@@ -215,7 +202,12 @@ export class GraphView {
     if (!this.allLinks.checked || scene.sparse) return;
     const links = scene.links.map(([source, target]) => [scene.nodes[source], scene.nodes[target]]);
     const alpha = Math.max(0.1, Math.min(0.6, 600 / links.length));
-    strokeLinks(context, links, { radius: scene.pageRadius, curved: false }, { colour: theme.link, width: 1 / this.network.getScale(), alpha });
+    strokeLinks(
+      context,
+      links,
+      { radius: scene.pageRadius, curved: false },
+      { colour: theme.link, width: 1 / this.network.getScale(), alpha },
+    );
   }
 
   #hover({ offsetX: x, offsetY: y, buttons }) {
@@ -226,7 +218,11 @@ export class GraphView {
     if (page === undefined) return;
     const { replay, frame } = this.player;
     const skips = frame.skips[page] ? `, skipped ${plural(frame.skips[page], "time")}` : "";
-    fill(this.tooltip, el("b", {}, clipped(replay.names[page], 300)), el("div", {}, STATES[frame.states[page]][0] + skips));
+    fill(
+      this.tooltip,
+      el("b", {}, clipped(replay.names[page], 300)),
+      el("div", {}, STATES[frame.states[page]][0] + skips),
+    );
     const left = Math.min(x + 14, this.view.width - this.tooltip.offsetWidth - 4);
     const top = y > this.view.height / 2 ? y - this.tooltip.offsetHeight - 14 : y + 18;
     Object.assign(this.tooltip.style, { left: `${Math.max(0, left)}px`, top: `${top}px` });

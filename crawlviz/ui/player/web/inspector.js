@@ -38,7 +38,12 @@ export class Inspector {
     this.openers.test.hidden = this.openers.share.hidden = !request;
     this.title = el("h3");
     this.body = el("div.pane");
-    const header = el("header", {}, this.title, closeButton("Close the pane", () => this.close()));
+    const header = el(
+      "header",
+      {},
+      this.title,
+      closeButton("Close the pane", () => this.close()),
+    );
     this.root = el("section.inspector", { hidden: "", "aria-label": "Details" }, header, this.body);
   }
 

@@ -1,6 +1,7 @@
 // The keyboard. PageUp and PageDown are what a presenter's clicker sends.
 
-const TYPING = "input:not([type=range], [type=checkbox]), textarea, select, [contenteditable], [role=grid], [role=dialog] *";
+const TYPING =
+  "input:not([type=range], [type=checkbox]), textarea, select, [contenteditable], [role=grid], [role=dialog] *";
 const PRESSABLE = "button, summary, a, [role=tab]";
 
 export function listenForKeys(player) {
@@ -38,7 +39,8 @@ export function listenForKeys(player) {
     // A closed one-line field has no use for the clicker's keys, and focus often stays in one.
     const isClicker = event.key.startsWith("Page") && target.matches("input:not([aria-expanded=true]), select");
     const leavesField = key === "Escape" && player.inspector.root.contains(target);
-    if ((target.matches(TYPING) && !isClicker && !leavesField) || (event.key === " " && target.matches(PRESSABLE))) return;
+    if ((target.matches(TYPING) && !isClicker && !leavesField) || (event.key === " " && target.matches(PRESSABLE)))
+      return;
     event.preventDefault();
     action(event.shiftKey);
   });

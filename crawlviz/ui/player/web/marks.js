@@ -53,24 +53,66 @@ const PAINTERS = {
   visited(context, r, theme) {
     disc(context, r);
     paint(context, theme.visited);
-    glyph(context, r, theme.paper, [[-0.42, 0.02], [-0.1, 0.34], [0.44, -0.3]]);
+    glyph(context, r, theme.paper, [
+      [-0.42, 0.02],
+      [-0.1, 0.34],
+      [0.44, -0.3],
+    ]);
   },
   falsePositive(context, r, theme) {
     context.beginPath();
-    for (const [x, y] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) context.lineTo(x * r * 1.35, y * r * 1.35);
+    for (const [x, y] of [
+      [0, -1],
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+    ])
+      context.lineTo(x * r * 1.35, y * r * 1.35);
     paint(context, theme.lost);
-    glyph(context, r, theme.paper, [[-0.33, -0.33], [0.33, 0.33]], [[-0.33, 0.33], [0.33, -0.33]]);
+    glyph(
+      context,
+      r,
+      theme.paper,
+      [
+        [-0.33, -0.33],
+        [0.33, 0.33],
+      ],
+      [
+        [-0.33, 0.33],
+        [0.33, -0.33],
+      ],
+    );
   },
   cutOff(context, r, theme) {
     disc(context, r * 0.9);
     paint(context, theme.paper, theme.lost, r < DETAIL_FROM_RADIUS ? [] : [r / 2.6, r / 4.2]);
-    glyph(context, r, theme.lost, [[-0.38, 0], [0.38, 0]]);
+    glyph(context, r, theme.lost, [
+      [-0.38, 0],
+      [0.38, 0],
+    ]);
   },
   starved(context, r, theme) {
     context.beginPath();
-    for (const [x, y] of [[0, -1.3], [1.25, 0.9], [-1.25, 0.9]]) context.lineTo(x * r, y * r);
+    for (const [x, y] of [
+      [0, -1.3],
+      [1.25, 0.9],
+      [-1.25, 0.9],
+    ])
+      context.lineTo(x * r, y * r);
     paint(context, theme.lost);
-    glyph(context, r, theme.paper, [[0, -0.45], [0, 0.1]], [[0, 0.52], [0, 0.53]]);
+    glyph(
+      context,
+      r,
+      theme.paper,
+      [
+        [0, -0.45],
+        [0, 0.1],
+      ],
+      [
+        [0, 0.52],
+        [0, 0.53],
+      ],
+    );
   },
   cycle(context, r, theme) {
     context.beginPath();

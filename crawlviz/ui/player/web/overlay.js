@@ -78,7 +78,9 @@ export class Overlay {
     this.strokeLinks(around, { colour: theme.skipped, width: Math.max(6, Math.min(14, view.radius)), alpha: 0.24 });
     if (!scene.sparse) return;
     const { source, page } = replay.steps;
-    const closing = replay.cycleSteps.filter((step) => step <= frame.step).map((step) => [source[step - 1], page[step - 1]]);
+    const closing = replay.cycleSteps
+      .filter((step) => step <= frame.step)
+      .map((step) => [source[step - 1], page[step - 1]]);
     const distinct = new Map(closing.map((link) => [link.join(), link]));
     this.strokeLinks([...distinct.values()], { colour: theme.skipped, width: 2, dash: [2, 3] });
   }
@@ -96,7 +98,8 @@ export class Overlay {
       this.strokeLinks(blamed, { colour: theme.ink, width: 1.5, dash: [1, 4] });
       for (const page of story.lost) this.pages.stamp(context, frame.states[page], page);
       for (const page of [...story.culprits, story.page]) this.pages.stamp(context, frame.states[page], page, radius);
-      for (const page of story.lost.filter((lost, i) => i === 0 || this.labels.has(lost))) this.callOut(page, theme.lost);
+      for (const page of story.lost.filter((lost, i) => i === 0 || this.labels.has(lost)))
+        this.callOut(page, theme.lost);
       for (const page of story.culprits) this.callOut(page, theme.ink);
       this.callOut(story.page, story.lost.length ? theme.lost : theme.ink);
     }
@@ -131,7 +134,9 @@ export class Overlay {
     this.pages.paint(context, frame.states);
     if (view.radius >= LEAST_RADIUS_TO_NOTICE) return;
     const { replay } = this.player;
-    const refused = replay.refusals.step.slice(0, frame.counts.falsePositives).map((step) => replay.steps.page[step - 1]);
+    const refused = replay.refusals.step
+      .slice(0, frame.counts.falsePositives)
+      .map((step) => replay.steps.page[step - 1]);
     for (const page of [...(refused.length < 40 ? refused : []), frame.current]) {
       this.pages.stamp(context, frame.states[page], page, LEAST_RADIUS_TO_NOTICE);
     }
@@ -141,7 +146,13 @@ export class Overlay {
     const { context, theme } = this;
     Object.assign(context, { font: theme.font(LABEL_SCALE), textAlign: "left", textBaseline: "middle" });
     Object.assign(context, { strokeStyle: theme.paper, lineWidth: 4, lineJoin: "round" });
-    const inks = { falsePositive: theme.lost, cutOff: theme.lost, starved: theme.lost, undiscovered: theme.muted, unreachable: theme.muted };
+    const inks = {
+      falsePositive: theme.lost,
+      cutOff: theme.lost,
+      starved: theme.lost,
+      undiscovered: theme.muted,
+      unreachable: theme.muted,
+    };
     for (const [page, { text, left, top, height }] of this.labels) {
       context.strokeText(text, left, top + height / 2);
       context.fillStyle = inks[this.frame.states[page]] ?? theme.ink;

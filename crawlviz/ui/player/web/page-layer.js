@@ -22,7 +22,9 @@ export class PageLayer {
     this.#states = states;
     const reach = Math.ceil(radius * 1.4 + 2);
     if (!changed || changed.length > MOST_PATCHES) this.#repaint(0, 0, width, height, reach);
-    else for (const { x, y } of changed) this.#repaint(Math.round(x) - reach, Math.round(y) - reach, 2 * reach, 2 * reach, reach);
+    else
+      for (const { x, y } of changed)
+        this.#repaint(Math.round(x) - reach, Math.round(y) - reach, 2 * reach, 2 * reach, reach);
     context.drawImage(this.canvas, 0, 0, width, height);
   }
 

@@ -45,13 +45,10 @@ export class Replay {
     this.recorded = kind.length;
     this.checkIndex = new Map(this.firstChecks.page.map((id, index) => [id, index]));
     this.fetchSteps = [];
-    this.checkSteps = [];
     this.foundBy = new Map();
     this.closesCycle = new Set(this.cycleSteps);
     for (let step = 1; step <= this.recorded; step++) {
-      const event = EVENTS[kind[step - 1]];
-      if (event.kind === "fetch") this.fetchSteps.push(step);
-      if (event.kind === "skip" || event.kind === this.checkAt) this.checkSteps.push(step);
+      if (kind[step - 1] === "f") this.fetchSteps.push(step);
       if (!this.foundBy.has(page[step - 1])) this.foundBy.set(page[step - 1], { step, source: source[step - 1] });
     }
   }
@@ -107,7 +104,10 @@ export class Replay {
       figures: known + isTotals,
       current,
       states,
-      cycle: step === this.lastStep && this.trap.length === this.trapLength && this.trapLength ? this.trap : this.cycleAt(step),
+      cycle:
+        step === this.lastStep && this.trap.length === this.trapLength && this.trapLength
+          ? this.trap
+          : this.cycleAt(step),
       ...(isTotals ? this.#finalTally() : this.#tally(step, states)),
     };
   }

@@ -16,7 +16,11 @@ const CONTENTS = {
     const { replay, frame } = view;
     const flag = (index) => (frame.fetches[replay.checked(index)] ? "done" : "pending");
     const pending = view.stored - frame.counts.visited;
-    return urlRows(view, flag, `${plural(view.stored, "row")}: ${number(frame.counts.visited)} done, ${number(pending)} pending`);
+    return urlRows(
+      view,
+      flag,
+      `${plural(view.stored, "row")}: ${number(frame.counts.visited)} done, ${number(pending)} pending`,
+    );
   },
 
   md5({ method, frame, label, stored }) {
@@ -34,7 +38,8 @@ const CONTENTS = {
     const { size, buckets } = method.tables.find((table) => table.size >= frame.known);
     const chain = (bucket) => {
       const members = [];
-      for (let i = buckets.indexOf(bucket); i >= 0 && i < frame.known; i = buckets.indexOf(bucket, i + 1)) members.push(i);
+      for (let i = buckets.indexOf(bucket); i >= 0 && i < frame.known; i = buckets.indexOf(bucket, i + 1))
+        members.push(i);
       return members.map((index) => label(index, members.length > 1 ? 10 : 20)).join(" → ");
     };
     return {

@@ -46,7 +46,10 @@ export class Search {
         el("small", {}, STATES[states[page]][0]),
       );
     const rows = (lost) => [
-      ...drawn.filter((page) => rank(page) < 2 === lost).slice(0, MOST_MATCHES).map(row),
+      ...drawn
+        .filter((page) => rank(page) < 2 === lost)
+        .slice(0, MOST_MATCHES)
+        .map(row),
       ...(undrawn ?? [])
         .filter(([, , isLost]) => isLost === lost)
         .map(([name, fate]) => el("p", {}, name, el("small", {}, ` ${fate}; not drawn`))),

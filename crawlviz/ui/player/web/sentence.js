@@ -27,7 +27,12 @@ export class Sentence {
 
   #opening() {
     const { start, driver, driverTitle, totals } = this.player.replay;
-    if (!start.length) return ["This graph has no pages. Choose ", el("b", {}, "Page"), " and click the canvas, or pick a graph in the sidebar."];
+    if (!start.length)
+      return [
+        "This graph has no pages. Choose ",
+        el("b", {}, "Page"),
+        " and click the canvas, or pick a graph in the sidebar.",
+      ];
     const plan =
       driver === "none"
         ? "Nothing remembers which pages were fetched."
@@ -42,7 +47,8 @@ export class Sentence {
     const name = this.#name(page);
     if (kind === "fetch") {
       const times = frame.fetches[page];
-      const why = times > 1 ? ` again: that makes ${number(times)} times.` : `, ${NEXT_IN_LINE[replay.order]} in the queue.`;
+      const why =
+        times > 1 ? ` again: that makes ${number(times)} times.` : `, ${NEXT_IN_LINE[replay.order]} in the queue.`;
       return ["Fetch ", name, why, ...this.#watchers(frame)];
     }
     if (reason === "false_positive") return this.#mistake(frame);
@@ -50,8 +56,10 @@ export class Sentence {
     if (source === page) subject = [name, " links to itself, and"];
     else if (source !== NOBODY) subject = [this.#name(source), " links to ", name, ", which"];
     if (kind === "skip" && replay.checkAt === "fetch") subject = ["Next in the queue is ", name, ", which"];
-    if (kind === "skip") return [...subject, reason === "visited" ? " was already fetched: skip it." : " is already queued: skip it."];
-    if (replay.driver === "none") return [...subject, " is queued, as nothing is ever skipped.", ...this.#watchers(frame)];
+    if (kind === "skip")
+      return [...subject, reason === "visited" ? " was already fetched: skip it." : " is already queued: skip it."];
+    if (replay.driver === "none")
+      return [...subject, " is queued, as nothing is ever skipped.", ...this.#watchers(frame)];
     if (replay.checkAt === "fetch") return [...subject, " is queued unchecked: the check comes at the fetch."];
     return [...subject, " is new: queue it.", ...this.#watchers(frame)];
   }
@@ -60,7 +68,8 @@ export class Sentence {
     const { replay } = this.player;
     const { driver, driverTitle, refusals } = replay;
     const name = this.#name(event.page);
-    if (!check.isFirst) return [name, ` comes up again, and ${driverTitle} still takes it for seen: skipped by mistake.`];
+    if (!check.isFirst)
+      return [name, ` comes up again, and ${driverTitle} still takes it for seen: skipped by mistake.`];
     let cause;
     if (driver === "md5") {
       cause = ["its fingerprint is that of ", this.#name(replay.checked(replay.methods.md5.owners[check.index]))];
@@ -89,7 +98,8 @@ export class Sentence {
       const end = totals.queued ? `Stopped after ${fetches}. It would end` : `Done after ${fetches}. It ended`;
       return [el("b", {}, end), ", even with no dedup, because the start leads to no cycle."];
     }
-    const shown = trapLength > 3 ? [...trap.slice(0, 2).map(this.#name), `${trapLength - 2} more`] : trap.map(this.#name);
+    const shown =
+      trapLength > 3 ? [...trap.slice(0, 2).map(this.#name), `${trapLength - 2} more`] : trap.map(this.#name);
     const round = [...shown.flatMap((name) => [name, " → "]), this.#name(trap[0])];
     return [`Stopped after ${fetches}. `, el("b", {}, "It would never end"), ": the cycle ", ...round, " traps it."];
   }
@@ -98,7 +108,8 @@ export class Sentence {
     const { totals, recorded } = this.player.replay;
     const lost = totals.falsePositives + totals.cutOff;
     const jump = isTotals ? `Only the first ${number(recorded)} of ${plural(totals.steps, "step")} are played. ` : "";
-    if (totals.queued) return `${jump}Stopped after ${number(totals.fetches)} fetches, with ${number(totals.queued)} still queued.`;
+    if (totals.queued)
+      return `${jump}Stopped after ${number(totals.fetches)} fetches, with ${number(totals.queued)} still queued.`;
     return `${jump}Done: ${plural(totals.visited, "page")} fetched, ${lost ? number(lost) : "none"} lost.`;
   }
 }

@@ -18,7 +18,8 @@ export class Story {
     const { replay, spotlight } = this.player;
     if (this.#told.replay !== replay || this.#told.name !== this.name) this.#compose();
     const { page } = this.#told;
-    this.title = page < 0 ? "This page is gone" : `${clipped(replay.labels[page], 24)}: ${STATES[frame.states[page]][0]}`;
+    this.title =
+      page < 0 ? "This page is gone" : `${clipped(replay.labels[page], 24)}: ${STATES[frame.states[page]][0]}`;
     spotlight.story = page < 0 ? null : this.#told;
   }
 
@@ -40,17 +41,23 @@ export class Story {
     fill(this.root, el("p.url", {}, this.name), ...paragraphs.filter(Boolean).map((words) => el("p", {}, ...words)));
   }
 
-  #page = (page) => el("button.inline", { onclick: () => this.player.inspector.tell(page) }, this.player.pageName(page));
+  #page = (page) =>
+    el("button.inline", { onclick: () => this.player.inspector.tell(page) }, this.player.pageName(page));
 
   #at(step) {
     if (step > this.player.replay.recorded) return ["after the steps that are played"];
-    return ["at ", el("button.inline.step", { onclick: () => this.player.transport.jump(step) }, `step ${number(step)}`)];
+    return [
+      "at ",
+      el("button.inline.step", { onclick: () => this.player.transport.jump(step) }, `step ${number(step)}`),
+    ];
   }
 
   #found(page) {
     const found = this.player.replay.foundBy.get(page);
     if (!found) return null;
-    return found.source === NOBODY ? ["A start page."] : ["Found ", ...this.#at(found.step), ", on ", this.#page(found.source), "."];
+    return found.source === NOBODY
+      ? ["A start page."]
+      : ["Found ", ...this.#at(found.step), ", on ", this.#page(found.source), "."];
   }
 
   #skips(page) {
@@ -64,12 +71,21 @@ export class Story {
     const { fetchedAt, unreachable, starvedAt } = replay.pages;
     if (unreachable[page]) return [["No path leads here from the start, so no method is to blame."]];
     const times = replay.frame(replay.lastStep).fetches[page];
-    let fate = [starvedAt[page] ? "Never fetched: other pages take its turn again and again. " : "The crawl stops before fetching it. "];
-    if (times) fate = ["Fetched ", ...this.#at(fetchedAt[page]), times > 1 ? `, and ${number(times)} times in all. ` : ". "];
+    let fate = [
+      starvedAt[page]
+        ? "Never fetched: other pages take its turn again and again. "
+        : "The crawl stops before fetching it. ",
+    ];
+    if (times)
+      fate = ["Fetched ", ...this.#at(fetchedAt[page]), times > 1 ? `, and ${number(times)} times in all. ` : ". "];
     const check = { index: replay.checkIndex.get(page), isFirst: true };
     const wrong = Object.keys(replay.methods).filter((name) => replay.verdict(name, { check }) === "mistake");
     const titles = listed(wrong.map((name) => replay.methods[name].title));
-    return [this.#found(page), [...fate, this.#skips(page)], wrong.length && [...titles, " would have refused it by mistake."]];
+    return [
+      this.#found(page),
+      [...fate, this.#skips(page)],
+      wrong.length && [...titles, " would have refused it by mistake."],
+    ];
   }
 
   #loss(page, refused) {
@@ -84,7 +100,8 @@ export class Story {
         : [bits.length > 1 ? "its bits " : "its bit ", ...listed(bits.map(number)), " had been set by ", ...by];
     const behind = replay.behind[refused];
     const cost = behind && [`That one mistake cuts off ${plural(behind, "page")}.`];
-    if (page !== refused) return [["Never found, because ", this.#page(refused), " was refused ", ...when, "; ", ...why, "."], cost];
+    if (page !== refused)
+      return [["Never found, because ", this.#page(refused), " was refused ", ...when, "; ", ...why, "."], cost];
     return [this.#found(page), ["Refused ", ...when, " although it was new: ", ...why, `. ${this.#skips(page)}`], cost];
   }
 }

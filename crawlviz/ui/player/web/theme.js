@@ -1,8 +1,21 @@
 // The colours and type of player.css, read out for the canvases.
 
 const COLOURS = [
-  "paper", "card", "ink", "muted", "line", "link",
-  "queued", "current", "visited", "skipped", "lost", "set", "bitmap", "bloom", "other",
+  "paper",
+  "card",
+  "ink",
+  "muted",
+  "line",
+  "link",
+  "queued",
+  "current",
+  "visited",
+  "skipped",
+  "lost",
+  "set",
+  "bitmap",
+  "bloom",
+  "other",
 ];
 
 /** Whether the page around the player is dark. Streamlit says so only through its colours. */

@@ -86,7 +86,8 @@ export class Transport {
       }
     });
     context.fillStyle = theme.ink;
-    for (const { step } of this.player.lesson.stops) context.fillRect(THUMB_WIDTH / 2 + step * span - 1, 0, 2, this.marks.height);
+    for (const { step } of this.player.lesson.stops)
+      context.fillRect(THUMB_WIDTH / 2 + step * span - 1, 0, 2, this.marks.height);
   }
 
   draw({ step, isTotals }) {

@@ -15,7 +15,8 @@ export class UrlTest {
       this.#shownUrl = null;
       player.request({ action: "testUrl", url: names[labels.indexOf(typed)] ?? typed });
     };
-    const invent = () => player.request({ action: "findFalsePositive", step: player.step, prefix: `${player.replay.site}/page-` });
+    const invent = () =>
+      player.request({ action: "findFalsePositive", step: player.step, prefix: `${player.replay.site}/page-` });
     this.answers = el("div.answers");
     this.truth = el("p");
     this.root = el(

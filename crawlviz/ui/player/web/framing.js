@@ -1,0 +1,27 @@
+// The camera that shows a whole graph, with room for its labels.
+import { clipped } from "./format.js";
+import { LABEL_SCALE } from "./labels.js";
+
+const LABELLED_UP_TO_PAGES = 150;
+
+/** @returns {{position: {x: number, y: number}, scale: number}} */
+export function frameAll({ width, height, canvas }, { scene, replay, theme }) {
+  if (!scene.nodes.length) return { position: { x: 0, y: 0 }, scale: 1 };
+  const extent = (axis) => [Math.min, Math.max].map((f) => f(...scene.nodes.map((node) => node[axis])));
+  const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
+  const context = canvas.getContext("2d");
+  context.font = theme.font(LABEL_SCALE);
+  const atRight = scene.nodes.length > LABELLED_UP_TO_PAGES ? [] : scene.nodes.filter(({ x }) => x > right - 90);
+  const widths = atRight.map(({ id }) => context.measureText(clipped(replay.labels[id], 26)).width);
+  const margin = { left: theme.size * 3.2, right: Math.max(0, ...widths) + theme.size * 3.4, bottom: theme.size * 2 };
+  const inCorner = ({ x, y }) => y < top + 20 && Math.abs(2 * x - left - right) > 0.7 * (right - left);
+  margin.top = theme.size * (scene.nodes.some(inCorner) ? 4.3 : 2.4); // The buttons are in the top corners.
+  const scale = Math.min(
+    (width - margin.left - margin.right) / (right - left + 1),
+    (height - margin.top - margin.bottom) / (bottom - top + 1),
+    theme.size / 9.5,
+  );
+  const x = (left + right + (margin.right - margin.left) / scale) / 2;
+  const y = (top + bottom + (margin.bottom - margin.top) / scale) / 2;
+  return { position: { x, y }, scale: Math.max(scale, 1e-4) };
+}
