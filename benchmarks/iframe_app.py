@@ -1,6 +1,6 @@
 """The usual way to animate pyvis in Streamlit: rebuild its HTML at each step and show it in an iframe.
 
-It gets every advantage that the player has: fixed positions, no physics, only the discovery tree.
+Like the player it has fixed positions and no physics. It has no panels to draw.
 """
 
 import re
@@ -16,7 +16,8 @@ from crawlviz.graph.layout import DiscoveryTree, lay_out
 if "step" not in st.session_state:
     graph = read_file(Path(sys.argv[1])).graph
     tree, positions = DiscoveryTree.of(graph.pages, graph.start), lay_out(graph.pages, graph.start)
-    st.session_state.update(step=0, tree=tree, positions=positions)
+    links = graph.pages if st.query_params["links"] == "all" else tree.children
+    st.session_state.update(step=0, tree=tree, positions=positions, links=links)
 st.session_state.step += st.button("Next step")
 step, tree = st.session_state.step, st.session_state.tree
 
@@ -27,8 +28,8 @@ for i, page in enumerate(tree.outline):
     x, y = st.session_state.positions[page]
     network.add_node(page, x=x, y=y, color="blue" if i < step else "grey")
 for page in tree.outline:
-    for child in tree.children[page]:
-        network.add_edge(page, child)
+    for target in st.session_state.links[page]:
+        network.add_edge(page, target)
 html = re.sub(r"<(link|script)\s[^>]*https://cdn[^>]*>(</script>)?", "", network.generate_html())
 drawn = "<script>requestAnimationFrame(() => parent.postMessage('drawn', '*'))</script>"
 st.iframe(html + drawn, height=620)

@@ -1,6 +1,7 @@
 """The player in Chromium: a step against pyvis in an iframe, frames a second, and a changed setting."""
 
 import tempfile
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -50,9 +51,10 @@ def time_clicks(targets: list[Any], script: str) -> list[float]:
     return [median(column) for column in zip(*times, strict=True)]
 
 
-def time_player(browser: Any, graph: Path) -> tuple[list[float], float]:
+def time_player(browser: Any, graph: Path, links: str) -> tuple[list[float], float]:
     with serve_dashboard(str(graph)) as (address, _):
         tab = Tab(browser, address)
+        tab.page.get_by_label("All links").set_checked(links == "all")
         tab.page.wait_for_timeout(SETTLE_MS)
         tab.scrub(200)
         step = time_clicks([tab.button("Next step")], _STEP)
@@ -62,11 +64,11 @@ def time_player(browser: Any, graph: Path) -> tuple[list[float], float]:
     return step, frames
 
 
-def time_iframe(browser: Any, graph: Path) -> list[float]:
+def time_iframe(browser: Any, graph: Path, links: str) -> list[float]:
     words = ["streamlit", "run", str(IFRAME_APP), str(graph), "--server.headless=true", "--server.port"]
     with serve(words) as (address, _):
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.goto(address)
+        page.goto(f"{address}?links={links}")
         page.frame_locator("iframe").locator("canvas").wait_for()
         page.wait_for_timeout(SETTLE_MS)
         button = page.get_by_role("button", name="Next step")
@@ -85,12 +87,12 @@ def time_setting(browser: Any) -> float:
 
 def main() -> None:
     with launch_browser() as browser, tempfile.TemporaryDirectory() as folder:
-        for pages in (300, 2_000):
+        for pages, links in product((300, 2_000), ("all", "tree")):
             graph = Path(folder, "graph.json")
             write_file(generate("site with menus", pages, seed=1), graph)
-            step, frames = time_player(browser, graph)
-            iframe = time_iframe(browser, graph)
-            print(f"{pages:,} pages: play runs at {frames:.0f} frames a second")
+            step, frames = time_player(browser, graph, links)
+            iframe = time_iframe(browser, graph, links)
+            print(f"{pages:,} pages, {links} links drawn: play runs at {frames:.0f} frames a second")
             for what, ours, theirs in zip(("work", "with the display's wait"), step, iframe, strict=True):
                 print(f"  a step, {what}: {ours:.1f} ms; iframe {theirs:.0f} ms; ratio {theirs / ours:.0f}")
         print(f"A changed setting redraws the opening sample in {time_setting(browser):.0f} ms")

@@ -24,4 +24,4 @@ def run(
     `settings` are named as that command's flags, with underscores, and override the graph's own.
     """
     chosen = Settings().updated(graph.settings).overridden(settings)
-    return run_crawl(graph, chosen, [start] if isinstance(start, str) else start).as_data(events)
+    return run_crawl(graph, chosen, start).as_data(events)

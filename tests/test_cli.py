@@ -50,6 +50,7 @@ def test_convert_keeps_pages_and_link_order(tmp_path):
         (["run", SHOP, "--bloom-bits", "1e15"], "bloom_bits"),
         (["run", SHOP, "--bloom-bits", "many"], "'many' is not a count"),
         (["run", SHOP, "--events"], "needs --json"),
+        (["run", "graph.json", "--html", "./graph.json"], "would overwrite the graph"),
         (["convert", SHOP, "out.png"], ".png"),
         (["ui", "missing.csv"], "missing.csv"),
         (["--port", "70000"], "70000"),

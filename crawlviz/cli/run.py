@@ -42,6 +42,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     if arguments.events and not arguments.json:
         raise InputError("--events needs --json.")
+    if arguments.html and arguments.html.resolve() == arguments.graph.resolve():
+        raise InputError("The HTML file would overwrite the graph. Give --html another name.")
     flags = settings_given(arguments)
     Settings().updated(flags)  # Refuse a bad flag before a long read.
     with progress_bar() as progress, _collector_paused():

@@ -2,11 +2,12 @@
 
 import argparse
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 from crawlviz.bundle import APP_SCRIPT
 from crawlviz.errors import InputError
-from crawlviz.formats import read_file
+from crawlviz.formats import AmbiguousColumns, read_file
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,8 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.headless:
         words.append("--server.headless=true")
     if arguments.graph:
-        read_file(arguments.graph)  # Refuse a bad file here, where it was named.
+        with suppress(AmbiguousColumns):  # The dashboard will ask.
+            read_file(arguments.graph)  # Refuse a bad file here, where it was named.
         words += ["--", str(arguments.graph.resolve())]
     from crawlviz.ui.server import serve  # Only this command pays for importing Streamlit.
 

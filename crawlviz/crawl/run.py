@@ -12,7 +12,7 @@ from crawlviz.crawl.watch import Watch, watch
 from crawlviz.dedup import DRIVERS, METHODS, NO_DEDUP, Sizes
 from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.errors import InputError
-from crawlviz.graph.model import LinkGraph, NumberedPages, Pages, page_name
+from crawlviz.graph.model import LinkGraph, NumberedPages, Pages, page_names
 from crawlviz.graph.reach import reach
 from crawlviz.graph.spellings import merge_spellings, normalize_url
 from crawlviz.graph.start import start_pages
@@ -99,7 +99,7 @@ def run_crawl(
     merged: dict[str, list[str]] = {}
     if settings.normalize:
         graph, merged = merge_spellings(graph)
-        start = dict.fromkeys(normalize_url(page_name(page)) for page in start)
+        start = dict.fromkeys(map(normalize_url, page_names(start)))
     pages = graph.pages
     start = start_pages(graph, start)
     reachable: set[str] = set()

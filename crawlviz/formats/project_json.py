@@ -1,7 +1,6 @@
 """The project's own file. Users store these, so every version must open in every later release."""
 
 import json
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -11,7 +10,7 @@ from crawlviz.formats import limits
 from crawlviz.formats.document import Document
 from crawlviz.formats.finishing import SWAPPED, turned_round
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt
-from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages, Position, known_pages
+from crawlviz.graph.model import MAX_COORDINATE, GraphBuilder, LinkGraph, Pages, Position, known_pages
 
 FORMAT = "crawlviz"
 VERSION = 1
@@ -133,13 +132,17 @@ def _positions(stored: dict[str, object], pages: Pages) -> dict[str, Position]:
         if page.strip() not in pages:
             raise InputError(f'"positions" names {excerpt(page)}, which is not in the graph.')
         if not (isinstance(point, list) and len(point) == 2 and all(map(_is_coordinate, point))):
-            raise _wrong(f'The place of {excerpt(page)} in "positions"', "two finite numbers, [x, y]", point)
+            raise _wrong(
+                f'The place of {excerpt(page)} in "positions"',
+                "two finite numbers within a billion of 0, [x, y]",
+                point,
+            )
         positions[page.strip()] = (float(point[0]), float(point[1]))
     return positions
 
 
 def _is_coordinate(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) <= sys.float_info.max
+    return type(value) in (int, float) and abs(value) <= MAX_COORDINATE
 
 
 def _wrong(where: str, expected: str, found: object) -> InputError:

@@ -11,9 +11,10 @@ if TYPE_CHECKING:
 
 Pages = Mapping[str, Sequence[str]]
 Position = tuple[float, float]
+MAX_COORDINATE = 1e9  # Much further out, floats can no longer tell neighbouring places apart.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class LinkGraph:
     """Pages and their links, in order, with repeated links and self-links kept.
 
@@ -43,6 +44,14 @@ class LinkGraph:
             for target in links:
                 builder.add_link(page, target)
         return cls(builder.pages, known_pages(builder.pages, start))
+
+    def __eq__(self, other: object) -> bool:
+        """Page order counts, although dicts ignore it: the player knows a page by its place."""
+        return (
+            isinstance(other, LinkGraph)
+            and vars(self) == vars(other)
+            and list(self.pages) == list(other.pages)
+        )
 
     @property
     def link_count(self) -> int:
@@ -100,9 +109,14 @@ def page_name(typed: str) -> str:
     return name
 
 
+def page_names(typed: Iterable[str]) -> tuple[str, ...]:
+    """Several names, cleaned. A lone string is one name, not a name for each letter."""
+    return tuple(map(page_name, [typed] if isinstance(typed, str) else typed))
+
+
 def known_pages(pages: Pages, start: Iterable[str]) -> tuple[str, ...]:
     """The given start pages, cleaned. One that the graph lacks is refused by name."""
-    names = tuple(map(page_name, start))
+    names = page_names(start)
     for name in names:
         if name not in pages:
             raise InputError(f"The start page {name!r} is not in the graph.")

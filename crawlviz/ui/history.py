@@ -11,12 +11,20 @@ class History:
         self.current = project
         self.past: list[Project] = []
         self.future: list[Project] = []
+        self._replaced_future: list[Project] = []
 
     def record(self, project: Project) -> None:
         self.past.append(self.current)
-        self.current, self.future = project, []
+        self.current, self.future, self._replaced_future = project, [], self.future
         while len(self.past) > MAX_UNDOS or (len(self.past) > 1 and self._pages_kept() > _MAX_PAGES_KEPT):
             del self.past[0]
+
+    def take_back(self) -> bool:
+        """Forget the latest change as if it had never been made. False if there is none."""
+        if not self.past:
+            return False
+        self.current, self.future, self._replaced_future = self.past.pop(), self._replaced_future, []
+        return True
 
     def undo(self) -> None:
         if self.past:

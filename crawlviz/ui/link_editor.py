@@ -48,9 +48,8 @@ def edit_links(workspace: Workspace) -> None:
 
 
 def _apply(workspace: Workspace, read_pages: Callable[[], Pages]) -> None:
-    project = workspace.project
     try:
-        workspace.apply(project.with_graph(replace_pages(project.graph, read_pages())))
+        workspace.edit(replace_pages(workspace.project.graph, read_pages()))
     except InputError as error:
         show_error(str(error), "editor")  # The dialog stays open, with what was typed.
     else:

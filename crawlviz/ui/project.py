@@ -10,6 +10,7 @@ from crawlviz.errors import InputError
 from crawlviz.graph.layout import place_pages
 from crawlviz.graph.model import LinkGraph, known_pages
 from crawlviz.graph.reach import reach
+from crawlviz.graph.spellings import merge_spellings, normalize_url
 from crawlviz.graph.start import start_pages
 from crawlviz.lessons import Lesson
 from crawlviz.ui.player.scene import MAX_DRAWN_PAGES
@@ -31,6 +32,11 @@ class Project:
     @classmethod
     def open(cls, graph: LinkGraph, sample: str | None = None, notes: Sequence[str] = ()) -> "Project":
         settings = Settings().updated(graph.settings)
+        if settings.normalize and not graph.start:  # As in `crawlviz run`, the start is chosen after merging.
+            best = start_pages(merge_spellings(graph)[0])
+            graph = replace(
+                graph, start=tuple(page for page in graph.pages if normalize_url(page) in best)[:1]
+            )
         return cls(_completed(replace(graph, settings={})), settings, sample, notes).with_settings()
 
     def as_saved(self) -> LinkGraph:
@@ -43,12 +49,17 @@ class Project:
         return replace(self, graph=_completed(graph), sample=sample, notes=self.notes if same_links else ())
 
     def with_start(self, start: Sequence[str]) -> "Project":
-        return self.with_graph(replace(self.graph, start=known_pages(self.graph.pages, start)))
+        graph = replace(self.graph, start=known_pages(self.graph.pages, start))
+        if any(page in graph.positions for page in graph.start) or not graph.start:
+            return self.with_graph(graph)
+        # The crawl would run off the drawing, so draw the part that it now discovers first.
+        return replace(self.with_graph(replace(graph, positions={})), identity=uuid.uuid4().hex)
 
     def with_settings(self, **changes: object) -> "Project":
         settings = self.settings.overridden(changes)
         if not (settings.bitmap_bits and settings.bloom_bits and settings.bloom_hashes):
-            settings = settings.updated(vars(settings.sizes(len(reach(self.graph.pages, self.graph.start)))))
+            graph = merge_spellings(self.graph)[0] if settings.normalize else self.graph
+            settings = settings.updated(vars(settings.sizes(len(reach(graph.pages, graph.start)))))
         bits = max(settings.bitmap_bits or 0, settings.bloom_bits or 0)
         if bits > MAX_BITS:
             raise InputError(f"That needs {bits:,} bits, and the dashboard takes at most {MAX_BITS:,}.")

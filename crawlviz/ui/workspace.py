@@ -12,6 +12,7 @@ import streamlit as st
 from crawlviz.crawl.run import FOR_PLAYER, Progress, Run, run_crawl
 from crawlviz.errors import InputError
 from crawlviz.formats import AmbiguousColumns, ReadOptions, read_bytes
+from crawlviz.graph.model import LinkGraph
 from crawlviz.ui.history import History
 from crawlviz.ui.project import Project
 from crawlviz.ui.samples import OPENING_SAMPLE, samples
@@ -47,13 +48,14 @@ class Workspace:
         return self.history.current
 
     def apply(self, project: Project) -> None:
-        lost_start = project.identity == self.project.identity and not any(
-            page in project.graph.pages for page in self.project.graph.start
-        )
         self.error = self.notice = ""
-        if lost_start and self.project.graph.start and project.graph.start:
-            self.notice = f"The start page is gone, so the crawl now starts at {project.graph.start[0]}."
         self.history.record(project)
+
+    def edit(self, graph: LinkGraph) -> None:
+        had_start = bool(self.project.graph.start)
+        self.apply(self.project.with_graph(graph))
+        if had_start and graph.pages and not graph.start:
+            self.notice = f"The start page is gone, so the crawl now starts at {self.project.graph.start[0]}."
 
     def change(self, make: Callable[[Project], Project]) -> None:
         """Replace the project with `make(project)`. If that is refused, keep it and say why."""
@@ -93,10 +95,8 @@ class Workspace:
                 "run", (graph, settings), lambda: run_crawl(graph, settings, (), FOR_PLAYER, progress)
             )
         except InputError as error:
-            if not self.history.past:  # It came from a link.
-                self.history.past.append(open_sample(OPENING_SAMPLE))
-            self.history.undo()
-            self.history.future.clear()
+            if not self.history.take_back():  # It came from a link.
+                self.history = History(open_sample(OPENING_SAMPLE))
             self.error = str(error)
             return self.run(progress)
 

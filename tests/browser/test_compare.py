@@ -47,9 +47,9 @@ def test_the_smallest_filter_is_applied_in_one_click(tab):
     tab.enter(re.compile("loses at most"), 10)
     expect(tab.page.get_by_text("That is 2 of the 23 pages")).to_be_visible()
     answer = tab.page.get_by_role("heading", name="bits")
-    expect(answer).to_have_text("120 bits (15 B), k = 4")
+    expect(answer).to_have_text("136 bits (17 B), k = 4")
     tab.press("Apply in the player")
-    expect(tab.page.get_by_role("spinbutton", name="Bits", exact=True)).to_have_value("120")
+    expect(tab.page.get_by_role("spinbutton", name="Bits", exact=True)).to_have_value("136")
     expect(tab.page.get_by_role("spinbutton", name="Hashes", exact=True)).to_have_value("4")
 
 

@@ -41,3 +41,7 @@ def test_every_page_gets_a_place_of_its_own(shape, size):
     assert len(graph.pages) == size
     assert positions.keys() == graph.pages.keys()
     assert all(math.dist(a, b) > 0.8 * PAGE_GAP for a, b in combinations(positions.values(), 2))
+
+
+def test_a_lone_string_is_one_start_page():
+    assert LinkGraph.of({"a": ["b"], "ab": []}, "ab").start == ("ab",)

@@ -1,6 +1,5 @@
 """What the player asks of Python. A request is a JSON object with an `id` and an `action`."""
 
-import math
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +7,7 @@ from typing import Any
 
 from crawlviz.errors import InputError
 from crawlviz.graph import edits
-from crawlviz.graph.model import LinkGraph, Position, page_name
+from crawlviz.graph.model import MAX_COORDINATE, LinkGraph, Position, page_name
 from crawlviz.ui.player.probe import false_positive_at
 from crawlviz.ui.player.scene import MAX_DRAWN_PAGES
 from crawlviz.ui.workspace import Workspace
@@ -74,11 +73,11 @@ def _carry_out(workspace: Workspace, request: Request) -> None:
     elif action == "addPage" and len(project.graph.positions) >= MAX_DRAWN_PAGES:
         raise InputError(f"The drawing is full: it holds {MAX_DRAWN_PAGES:,} pages.")
     else:
-        workspace.apply(project.with_graph(_EDITS[action](project.graph, request)))
+        workspace.edit(_EDITS[action](project.graph, request))
 
 
 def _position(request: Request) -> Position:
     x, y = round(float(request["x"]), 1), round(float(request["y"]), 1)
-    if not (math.isfinite(x) and math.isfinite(y)):
+    if not (abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE):
         raise InputError("That is not a place on the drawing.")
     return x, y

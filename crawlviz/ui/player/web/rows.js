@@ -79,7 +79,7 @@ export class Rows {
 
   draw(frame) {
     const { replay, theme } = this.player;
-    const { count, lit, row, caption } = CONTENTS[this.name]({
+    const { count, lit, row, caption } = (CONTENTS[this.name] ?? CONTENTS.set)({
       replay,
       frame,
       method: replay.methods[this.name],

@@ -18,13 +18,14 @@ const COLOURS = [
   "other",
 ];
 
+const colourParser = document.createElement("canvas").getContext("2d");
+
 /** Whether the page around the player is dark. Streamlit says so only through its colours. */
 export function isDark(root) {
   const text = getComputedStyle(root).getPropertyValue("--st-text-color").trim();
   if (!text) return matchMedia("(prefers-color-scheme: dark)").matches;
-  const context = document.createElement("canvas").getContext("2d");
-  context.fillStyle = text;
-  return parseInt(context.fillStyle.slice(3, 5), 16) > 128;
+  colourParser.fillStyle = text;
+  return parseInt(colourParser.fillStyle.slice(3, 5), 16) > 128;
 }
 
 export function readTheme(root) {
