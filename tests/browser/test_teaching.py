@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -83,8 +85,7 @@ def test_a_lesson_opens_in_a_click_and_shows_each_stop_whole(tab, name):
     lesson = builtin_lessons()[name]
     project = Project.open(lesson.graph)
     told = tell(lesson, run_crawl(project.graph, project.settings, (), FOR_PLAYER))
-    tab.page.get_by_role("link", name="Lessons").click()
-    tab.page.get_by_role("button", name=lesson.title).click()
+    open_lesson(tab, name)
     bar = tab.page.get_by_role("region", name="Lesson")
     expect(bar).to_contain_text(told["question"])
     expect(bar.locator(".answer")).to_be_hidden()
@@ -151,3 +152,44 @@ def test_presenter_mode_has_larger_type_and_reduced_motion_plays_slowly(open_tab
     tab.page.keyboard.press("p")
     expect(tab.button("Present")).to_have_attribute("aria-pressed", "true")
     assert tab.sentence.evaluate(size) > 1.25 * before
+
+
+def open_lesson(tab, name):
+    tab.page.get_by_role("link", name="Lessons").click()
+    tab.page.get_by_role("button", name=builtin_lessons()[name].title).click()
+    expect(tab.button("Next stop")).to_be_visible()
+
+
+def test_presenting_a_lesson_leaves_room_for_every_label_and_every_answer(tab):
+    open_lesson(tab, "bloom-filter")
+    tab.scrub(28)
+    tab.press("Present")
+    expect(tab.button("Present")).to_have_attribute("aria-pressed", "true")
+    tab.press("Test URL")
+    tab.press("Find a false positive")
+    expect(pane(tab).locator("[data-answer]").last).to_be_in_viewport(ratio=0.99)
+    expect(tab.page.locator(".graph")).to_have_attribute("data-labelled", "23")
+
+
+def test_an_edited_lesson_outlasts_other_pages_and_a_reload(tab):
+    open_lesson(tab, "two-sets")
+    bar = tab.page.get_by_role("region", name="Lesson")
+    positions = Project.open(builtin_lessons()["two-sets"].graph).graph.positions
+    tab.press("Edit")
+    tab.drag(*(tab.on_screen(positions[f"https://example.com/{page}"]) for page in ("about", "page3")))
+    expect(bar).to_contain_text("15 links")
+    tab.scrub(1)
+    for page in ("Compare", "Size a filter", "Capture a site", "Play"):
+        tab.page.get_by_role("link", name=page, exact=True).click()
+        expect(tab.player).to_have_count(int(page == "Play"))
+    tab.expect_step(1)
+    expect(tab.page).to_have_url(re.compile("run=.*&step=1$"))
+    tab.page.reload()
+    expect(bar).to_contain_text("15 links")
+    tab.expect_step(1)
+
+
+def test_a_tablet_needs_no_sideways_scrolling(tab):
+    tab.page.set_viewport_size({"width": 820, "height": 1100})
+    for control in (tab.button("Edit"), tab.button("Drive with Set"), tab.count("lost")):
+        expect(control).to_be_in_viewport(ratio=0.99)

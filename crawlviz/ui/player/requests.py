@@ -53,7 +53,7 @@ class Inbox:
 def _carry_out(workspace: Workspace, request: Request) -> None:
     project, action = workspace.project, request["action"]
     if action in ("undo", "redo"):
-        getattr(workspace.history, action)()
+        (workspace.history.undo if action == "undo" else workspace.history.redo)()
         workspace.error = workspace.notice = ""
     elif action == "dismiss":
         workspace.notice = ""

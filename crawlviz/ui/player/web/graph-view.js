@@ -192,6 +192,7 @@ export class GraphView {
       height: surface.height,
     };
     const labels = placeLabels(surface.canvas.getContext("2d"), this.view, player);
+    this.root.dataset.labelled = labels.size;
     this.#overlay = new Overlay(player, this.view, labels, this.linksFrom);
     Object.assign(this.root.dataset, { zoom: scale.toPrecision(4), origin: [origin.x, origin.y].map(Math.round) });
     this.draw(player.frame);

@@ -36,7 +36,7 @@ export class Sentence {
     const plan =
       driver === "none"
         ? "Nothing remembers which pages were fetched."
-        : `The driver, ${driverTitle}, decides which links to skip, and the other methods watch.`;
+        : `The crawler skips any URL that its driver, ${driverTitle}, says it has seen. The other methods watch.`;
     const starts = listed(start.map(this.#name), 3);
     return ["Press ", el("b", {}, "Play"), ` to crawl ${plural(totals.pages, "page")} from `, ...starts, `. ${plan}`];
   }

@@ -1,0 +1,60 @@
+"""The examples in the docs run, and their links lead somewhere."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from crawlviz.cli import main
+from crawlviz.formats import read_bytes
+from crawlviz.lessons import read_lesson
+from tests.support import ROOT, SAMPLES
+
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+
+
+def blocks(language):
+    return [block for text in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", text, re.S)]
+
+
+# The tests of capture, Redis and Scrapy cover the examples that need a server.
+COMMANDS = re.findall(r"^crawlviz ((?:run|convert|plan|measure) .*)", "".join(blocks("sh")), re.M)
+PROGRAMS = [block for block in blocks("python") if not re.search("redis|DUPEFILTER", block, re.I)]
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    shutil.copytree(SAMPLES, tmp_path / "sample_graphs")
+    (tmp_path / "urls.txt").write_text("https://example.com/a\nhttps://example.com/b\n")
+    (tmp_path / "links.csv").write_text("From,Text,To\n首页,新闻,新闻中心\n", encoding="gbk")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_runs(command, clone):
+    assert main(shlex.split(command, comments=True)) == 0
+
+
+@pytest.mark.parametrize("program", PROGRAMS, ids=range(len(PROGRAMS)))
+def test_a_program_runs(program, clone):
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout
+
+
+def test_the_example_files_open():
+    assert read_bytes(blocks("csv")[0].encode()).graph.pages["orphan"] == []
+    assert read_lesson(blocks("toml")[0].encode()).title == "One bit each"
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    for path, text in PAGES.items():
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", text):
+            target = (path.parent / name).resolve()
+            assert target.exists(), (path.name, name)
+            headings = re.findall(r"^#+ (.*)", PAGES.get(target, ""), re.M)
+            assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
