@@ -13,7 +13,9 @@ from crawlviz.formats import read_bytes
 from crawlviz.lessons import read_lesson
 from tests.support import ROOT, SAMPLES
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+PAGES = {
+    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+}
 
 
 def blocks(language):

@@ -33,10 +33,11 @@ def choose_graph(workspace: Workspace, run: Run) -> None:
         **bound("sample", project.sample, lambda project, name: open_sample(name) if name else project),
     )
     # A new key empties the widget, so that the same file can be sent again.
-    key = f"upload-{st.session_state.setdefault('uploads', 0)}"
+    uploads = st.session_state.setdefault("uploads", 0)
+    key = f"upload-{uploads}"
 
     def open_upload() -> None:
-        if file := st.session_state[key]:
+        if uploads == st.session_state.uploads and (file := st.session_state[key]):
             workspace.open_upload(Upload(file.name, file.getvalue()))
             st.session_state.uploads += 1
             _forget(file.file_id)

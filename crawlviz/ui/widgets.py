@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -13,6 +14,7 @@ from crawlviz.ui.project import Project
 from crawlviz.ui.workspace import current_workspace
 
 _SECONDS_BETWEEN_UPDATES = 0.1
+_serials = count()
 
 
 def bound(name: str, value: object, change: Callable[[Project, Any], Project]) -> dict[str, Any]:
@@ -20,16 +22,20 @@ def bound(name: str, value: object, change: Callable[[Project, Any], Project]) -
 
     The project stays the one truth, so a widget follows a change made anywhere else.
     """
-    versions: dict[str, int] = st.session_state.setdefault("widget_versions", {})
-    key = f"{name}-{versions.get(name, 0)}"
-    if key not in st.session_state or st.session_state[key] != value:
-        # A new widget, not a new value: the browser may yet send the old value, which would undo the change.
-        versions[name] = versions.get(name, 0) + 1
-        key = f"{name}-{versions[name]}"
+    # Each widget's key, and the last value known to be in it. The browser sends every widget's value with
+    # every rerun, however old, and Streamlit calls that a change when reruns overlap.
+    shown: dict[str, tuple[str, object]] = st.session_state.setdefault("shown_widgets", {})
+    key, last = shown.get(name, (name, None))
+    if key not in st.session_state or last != value or st.session_state[key] != value:
+        key = f"{name}-{next(_serials)}"
+        shown[name] = key, value
         st.session_state[key] = value
 
     def apply() -> None:
-        current_workspace().change(lambda project: change(project, st.session_state[key]))
+        current_key, last = shown[name]
+        if key == current_key and (chosen := st.session_state[key]) != last:
+            shown[name] = key, chosen
+            current_workspace().change(lambda project: change(project, chosen))
 
     return {"key": key, "on_change": apply}
 

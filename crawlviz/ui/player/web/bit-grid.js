@@ -80,7 +80,7 @@ export class BitGrid {
     if (!first && frame.isTotals && finalCells[cell]) return "Set after the steps that are played";
     if (!first) return finalCells.length === bits ? `Bit ${cell} is clear` : "These bits are clear";
     const who = `${clipped(replay.labels[replay.checked(first.check)], 22)} at step ${number(replay.firstChecks.step[first.check])}`;
-    return `Bit ${number(first.bit)}: set by ${who}${others.length ? `; ${others.length} more here` : ""}`;
+    return `Bit ${first.bit}: set by ${who}${others.length ? `; ${others.length} more here` : ""}`;
   }
 
   #light(context, cell, colour) {

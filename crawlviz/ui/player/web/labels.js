@@ -2,7 +2,7 @@
 import { clipped } from "./format.js";
 
 export const LABEL_SCALE = 0.95;
-const LETTERS = [34, 30, 26, 22, 18, 14]; // A label is shortened until it fits.
+const LETTERS = [34, 30, 26, 22, 18, 14, 10]; // A label is shortened until it fits.
 const MOST_LABELS = 220;
 const CELL = 4;
 
@@ -52,10 +52,11 @@ export function placeLabels(context, { points, radius, width, height }, { scene,
     room.take({ left: x - radius - badge, top: y - radius, width: 2 * radius + badge, height: 2 * radius });
     visible.push(page);
   });
-  visible.sort((a, b) => scene.depth[a] - scene.depth[b]);
+  const farness = (page) => scene.depth[page] + (replay.pages.unreachable[page] ? points.length : 0);
+  visible.sort((a, b) => farness(a) - farness(b));
   // In a crowd, the pages near the start are named, and the rest wait for a closer look.
   const crowded = visible.length > MOST_LABELS;
-  const wanted = crowded ? visible.filter((page) => scene.depth[page] <= 1).slice(0, 40) : visible;
+  const wanted = crowded ? visible.filter((page) => farness(page) <= 1).slice(0, 40) : visible;
 
   const labels = new Map();
   const line = theme.size * LABEL_SCALE * 1.1;
@@ -67,8 +68,9 @@ export function placeLabels(context, { points, radius, width, height }, { scene,
       const size = { text, width: context.measureText(text).width, height: line };
       const right = { left: x + gap, top: y - line / 2, ...size };
       const left = { left: x - gap - size.width, top: y - line / 2, ...size };
-      const above = { left: x - size.width / 2, top: y - gap - line, ...size };
-      const below = { left: x - size.width / 2, top: y + gap, ...size };
+      const centred = Math.max(CELL, Math.min(x - size.width / 2, width - size.width - CELL));
+      const above = { left: centred, top: y - gap - line, ...size };
+      const below = { left: centred, top: y + gap, ...size };
       const branches = !scene.isLeaf[page] && (scene.sparse || scene.depth[page] === 0);
       return branches ? [above, right, below, left] : [right, below, above, left];
     });

@@ -74,7 +74,7 @@ export class Sentence {
     if (driver === "md5") {
       cause = ["its fingerprint is that of ", this.#name(replay.checked(replay.methods.md5.owners[check.index]))];
     } else {
-      const bits = replay.probes(driver, check.index).map(({ bit }) => number(bit));
+      const bits = replay.probes(driver, check.index).map(({ bit }) => `${bit}`);
       cause = bits.length > 1 ? ["bits ", ...listed(bits, 4), " are already set"] : [`bit ${bits[0]} is already set`];
     }
     const count = countUpTo(refusals.step, step);

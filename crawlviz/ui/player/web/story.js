@@ -97,7 +97,7 @@ export class Story {
     const why =
       bits[0] === null
         ? ["its fingerprint is that of ", ...by]
-        : [bits.length > 1 ? "its bits " : "its bit ", ...listed(bits.map(number)), " had been set by ", ...by];
+        : [bits.length > 1 ? "its bits " : "its bit ", ...listed(bits.map(String)), " had been set by ", ...by];
     const behind = replay.behind[refused];
     const cost = behind && [`That one mistake cuts off ${plural(behind, "page")}.`];
     if (page !== refused)
