@@ -65,8 +65,10 @@ def format_bytes(size: float) -> str:
 
     >>> format_bytes(8), format_bytes(119_813_230)
     ('8 B', '119.8 MB')
+    >>> format_bytes(1.2e99)
+    '1.2e+99 B'
     """
-    if size < 1000:
+    if not 1000 <= size < 1e21:
         return f"{size:.4g} B"
     for unit in ("kB", "MB", "GB", "TB", "PB"):  # noqa: B007
         size /= 1000

@@ -79,9 +79,9 @@ def _md5_shrinks() -> Claim:
     payload_saving = 1 - _PLAN.project("md5").payload_bytes / _PLAN.project("set").payload_bytes
     return Claim(
         "MD5 shrinks a 100-byte URL to 16",
-        "Only in payload" if raw_saving < payload_saving else "True",
+        "Only on paper" if raw_saving < payload_saving else "True",
         f"A Python set of 100 million {_PLAN.url_length}-character URLs shrinks {raw_saving:.0%} with raw "
-        f"digests and {hex_saving:.0%} with hex, where its payload shrinks {payload_saving:.0%}.",
+        f"digests and {hex_saving:.0%} with hex, where the textbook figure shrinks {payload_saving:.0%}.",
     )
 
 

@@ -46,7 +46,10 @@ def _redis(plan: Plan) -> Snippet:
     rate = plan.asked_error_rate or min(max(reached, _REDIS_LEAST_RATE), _REDIS_MOST_RATE)
     filters = math.ceil(plan.urls / _REDIS_MAX_CAPACITY)
     key = "seen" if filters == 1 else "seen:0"
-    note = f"BF.ADD {key} URL returns 1 for a new URL. Redis picks its own bits and k, and refuses URLs once full."
+    note = (
+        f"BF.ADD {key} URL returns 1 for a new URL. It needs Redis 8 or the Bloom module. "
+        "Redis picks its own bits and k, and refuses URLs once full."
+    )
     if filters > 1:
         note += (
             f" One filter holds at most {_REDIS_MAX_CAPACITY:,} URLs, so reserve seen:0 to seen:{filters - 1}"

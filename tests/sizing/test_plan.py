@@ -85,7 +85,7 @@ def test_the_claims_get_their_verdicts():
         ("Misleading", "36.8%"),
         ("Rarely", "0.24% of the time; 2.75"),
         ("Only with enough bits", "38.1 million, 43.7 million"),
-        ("Only in payload", "payload shrinks 68%"),
+        ("Only on paper", "textbook figure shrinks 68%"),
         ("True in practice", "1.47e-23"),
         ("It depends", "0.0459%"),
         ("True", "forgot 0"),

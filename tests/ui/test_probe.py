@@ -6,7 +6,7 @@ from crawlviz.crawl.engine import is_check
 from crawlviz.crawl.run import FOR_PLAYER, run_crawl
 from crawlviz.crawl.settings import Settings
 from crawlviz.dedup import METHODS
-from crawlviz.ui.player.probe import false_positive_at, probe_data
+from crawlviz.ui.player.probe import false_positive_at, probe_data, search_data
 from tests.support import SAMPLES, crawl_settings, graphs
 
 
@@ -33,3 +33,11 @@ def test_an_invented_false_positive_is_new_and_fools_the_filter():
     assert not says_seen(run, "set", url, 30)
     with pytest.raises(crawlviz.InputError, match="still empty"):
         false_positive_at(run, 0, "/page-")
+
+
+def test_a_search_says_why_a_page_that_is_not_drawn_was_lost():
+    graph, site = crawlviz.read_graph(SAMPLES / "corner-shop.json"), "https://corner-shop.example"
+    run = run_crawl(graph, Settings().updated(graph.settings))
+    first, second, *_ = search_data(run, "ARCHIVE")["matches"]
+    assert first == (f"{site}/archive", f"false positive, because of {site}/blog, {site}/", True)
+    assert second == (f"{site}/archive/2021", f"cut off by {site}/archive", True)

@@ -48,7 +48,7 @@ def show_methods(plan: Plan) -> None:
         )
         st.caption(
             f"**Projected** for URLs of {plural(plan.url_length, 'character')}. Memory is what Python really uses, "
-            "or the disk for the text file and SQLite. Textbook is the payload: URLs, fingerprints or bits alone. "
+            "or the disk for the text file and SQLite. Textbook counts the URLs, fingerprints or bits alone. "
             "The list and the text file scan every URL at each check, so they suit only small crawls."
         )
     with chart:

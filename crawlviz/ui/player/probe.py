@@ -51,9 +51,11 @@ def search_data(run: Run, text: str) -> dict[str, Any]:
         fates |= dict.fromkeys(pages, fate)
     everything = dict.fromkeys([*fates, *run.graph.pages])
     matches = (page for page in everything if folded in page.lower() and page not in run.graph.positions)
+    shown = list(islice(matches, MOST_MATCHES))
+    refused = [page for page in shown if page in lost and page not in cut_off]
+    for page, holders in (culprits(run, run.settings.method, refused) if refused else {}).items():
+        fates[page] += f", because of {', '.join(dict.fromkeys(map(str, holders.values())))}"
     return {
         "text": text,
-        "matches": [
-            (page, fates.get(page, "not fetched"), page in lost) for page in islice(matches, MOST_MATCHES)
-        ],
+        "matches": [(page, fates.get(page, "not fetched"), page in lost) for page in shown],
     }

@@ -76,7 +76,8 @@ export class Card {
     );
     this.#show("pagesLost", method.pagesLost, replay.driver === this.name ? "lost by the end" : "lost if it drove");
     for (const [key, bar] of Object.entries(this.bars)) {
-      bar.style.transform = `scaleX(${Math.min(1, Math.log1p(method[key][at]) / this.barEnd)})`;
+      const share = Math.min(1, Math.log1p(method[key][at]) / this.barEnd);
+      setAttribute(bar, "style", `width: ${Math.round(100 * share)}%`);
     }
     this.insides.draw(frame, verdict);
   }
