@@ -14,20 +14,18 @@ REPEATS = 11
 SETTLE_MS = 3000
 IFRAME_APP = Path(__file__).with_name("iframe_app.py")
 
-# Each script clicks, waits for its sign of change, and stops the clock once the next frame is painted.
-# It gives two times: without and with the idle wait for the 60 Hz display.
+# Each script clicks, waits for its sign of change, and gives two times:
+# until the next frame begins, and until it is painted. Both include the wait for the 60 Hz display.
 _TIMED = """async (target) => {{
     await new Promise((rested) => setTimeout(rested, 400 + 17 * Math.random()));
     const began = performance.now();
     const changed = {sign};
     target.click();
     await Promise.race([changed, new Promise((_, fail) => setTimeout(fail, 30000, "nothing changed"))]);
-    const ready = performance.now();
     await new Promise(requestAnimationFrame);
-    const waited = performance.now() - ready;
+    const toFrame = performance.now() - began;
     await scheduler.postTask(() => {{}});
-    const total = performance.now() - began;
-    return [total - waited, total];
+    return [toFrame, performance.now() - began];
 }}"""
 _STEP = _TIMED.format(sign="null")
 _IFRAME_STEP = _TIMED.format(
@@ -93,7 +91,7 @@ def main() -> None:
             step, frames = time_player(browser, graph, links)
             iframe = time_iframe(browser, graph, links)
             print(f"{pages:,} pages, {links} links drawn: play runs at {frames:.0f} frames a second")
-            for what, ours, theirs in zip(("work", "with the display's wait"), step, iframe, strict=True):
+            for what, ours, theirs in zip(("to the next frame", "until painted"), step, iframe, strict=True):
                 print(f"  a step, {what}: {ours:.1f} ms; iframe {theirs:.0f} ms; ratio {theirs / ours:.0f}")
         print(f"A changed setting redraws the opening sample in {time_setting(browser):.0f} ms")
 

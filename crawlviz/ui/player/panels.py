@@ -15,7 +15,8 @@ from crawlviz.dedup.hashing import first_position
 from crawlviz.dedup.md5_set import Md5Set
 from crawlviz.dedup.method import Method
 
-MAX_CELLS = 640  # A larger bit array is drawn as a density map of this many cells.
+MAX_BITS_DRAWN = 640
+DENSITY_CELLS = 192  # A larger array is drawn as a density map of this many cells.
 
 
 def panel_data(run: Run, name: str, checked_at: Mapping[str, int], names: Sequence[str]) -> dict[str, Any]:
@@ -76,7 +77,7 @@ def _bit_array(bloom: BloomFilter, urls: Sequence[str], all_urls: Sequence[str])
     newly_set = (
         len({bit for j, bit in enumerate(own) if owners[i * hashes + j] == i}) for i, own in enumerate(places)
     )
-    cells = min(bits, MAX_CELLS)
+    cells = bits if bits <= MAX_BITS_DRAWN else DENSITY_CELLS
     bloom.check_all(all_urls)
     final_cells = _bits_set_by_cell(bloom, cells)
     bits_set = [0, *accumulate(newly_set), sum(final_cells)]

@@ -97,7 +97,7 @@ export class BitGrid {
     for (const { x, y, width, height } of boxes) context.fillRect(x, y, width, height);
     Object.assign(context, { fillStyle: ink, globalAlpha: 1 });
     const { size, font } = this.player.theme;
-    if (boxes[0].width < size || boxes[0].height < size * 0.7 || this.boxes.length > 200) return;
+    if (boxes[0].width < size || boxes[0].height < size * 0.7 || this.boxes.length > 128) return;
     Object.assign(context, { font: font(0.68), textAlign: "center", textBaseline: "middle" });
     boxes.forEach(({ x, y, width, height }, i) => context.fillText(cells[i], x + width / 2, y + height / 2 + 0.5));
   }

@@ -38,7 +38,7 @@ export class Chart {
     context.fillRect(left, top - 3, width, bottom - top + 6);
 
     const xOf = (step) => left + (width * step) / Math.max(1, replay.lastStep);
-    const stride = Math.ceil((4 * replay.lastStep) / width);
+    const stride = Math.ceil((6 * replay.lastStep) / width);
     for (const name of names) {
       const values = replay.methods[name][key];
       const yOf = (index) => bottom - ((bottom - top) * scale(values[index])) / scale(most);

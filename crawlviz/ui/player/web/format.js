@@ -2,7 +2,7 @@
 
 const grouped = new Intl.NumberFormat("en");
 
-export const number = (value) => grouped.format(value);
+export const number = (value) => (value < 1000 ? `${value}` : grouped.format(value));
 
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
