@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -30,21 +31,23 @@ def normalize_url(name: str) -> str:
 
 
 def merge_spellings(graph: LinkGraph) -> tuple[LinkGraph, dict[str, list[str]]]:
-    """The graph with one page for each URL, and the spellings of each page that had several.
-
-    A merged page has the links of all its spellings, in page order, and the first one's position.
-    """
+    """The graph with one page for each URL, and the spellings of each page that had several."""
     canonical = {page: normalize_url(page) for page in graph.pages}
-    pages: dict[str, list[str]] = {url: [] for url in canonical.values()}
     spellings = defaultdict(list)
     for page, url in canonical.items():
-        pages[url] += [canonical[target] for target in graph.pages[page]]
         spellings[url].append(page)
-    placed = [page for page in reversed(canonical) if page in graph.positions]
-    merged = replace(
+    return merge_pages(graph, canonical), {url: typed for url, typed in spellings.items() if len(typed) > 1}
+
+
+def merge_pages(graph: LinkGraph, new_names: Mapping[str, str]) -> LinkGraph:
+    """Pages that get the same name become one, with all their links in page order and the first one's position."""
+    pages: dict[str, list[str]] = {new_names[page]: [] for page in graph.pages}
+    for page, links in graph.pages.items():
+        pages[new_names[page]] += [new_names[target] for target in links]
+    placed = [page for page in reversed(list(graph.pages)) if page in graph.positions]
+    return replace(
         graph,
         pages=pages,
-        start=tuple(dict.fromkeys(canonical[page] for page in graph.start)),
-        positions={canonical[page]: graph.positions[page] for page in placed},
+        start=tuple(dict.fromkeys(new_names[page] for page in graph.start)),
+        positions={new_names[page]: graph.positions[page] for page in placed},
     )
-    return merged, {url: typed for url, typed in spellings.items() if len(typed) > 1}

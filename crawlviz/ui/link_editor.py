@@ -35,7 +35,7 @@ def edit_links(workspace: Workspace) -> None:
             label_visibility="collapsed",
         )
         if st.form_submit_button("Apply text", type="primary"):
-            _apply(workspace, lambda: read_bytes(text.encode()).graph.pages if text.strip() else {})
+            _apply(workspace, lambda: _read_text(text))
     with table_tab, st.form("table", border=False):
         st.caption(
             "A page's links are checked from the lowest order up. A row with no target is only a page."
@@ -44,13 +44,24 @@ def edit_links(workspace: Workspace) -> None:
         edited = st.data_editor(table, num_rows="dynamic", hide_index=True, height=360)
         if st.form_submit_button("Apply table", type="primary"):
             rows = edited.astype(object).where(edited.notna(), None)
-            _apply(workspace, lambda: from_rows(rows.itertuples(index=False, name=None)))
+            _apply(workspace, lambda: (from_rows(rows.itertuples(index=False, name=None)), ""))
 
 
-def _apply(workspace: Workspace, read_pages: Callable[[], Pages]) -> None:
+def _read_text(text: str) -> tuple[Pages, str]:
+    if not text.strip():
+        return {}, ""
+    reading = read_bytes(text.encode())
+    # Without an arrow, "about us" is a link and not a page. That mustn't pass unnoticed.
+    return reading.graph.pages, "" if "->" in text and not reading.columns else " ".join(reading.summary())
+
+
+def _apply(workspace: Workspace, read: Callable[[], tuple[Pages, str]]) -> None:
+    """`read` gives the new pages, and what there is to say about how they were read."""
     try:
-        workspace.edit(replace_pages(workspace.project.graph, read_pages()))
+        pages, understood = read()
+        workspace.edit(replace_pages(workspace.project.graph, pages))
     except InputError as error:
         show_error(str(error), "editor")  # The dialog stays open, with what was typed.
     else:
+        workspace.notice = f"{understood} {workspace.notice}".strip()
         st.rerun()

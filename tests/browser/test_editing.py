@@ -166,3 +166,18 @@ def test_generate_and_merge_spellings(tab):
     tab.page.get_by_text("Merge spellings").click()
     expect(tab.sentence).to_contain_text("crawl 4 pages")
     expect(tab.page.get_by_test_id("stCode")).to_contain_text("= https://shop.example:443/")
+
+    about = tab.on_screen(tab.saved_graph().positions["https://shop.example/about"])
+    tab.press("Edit")
+    tab.press("Delete")
+    tab.page.mouse.click(*about)
+    expect(tab.sentence).to_contain_text("crawl 3 pages")
+    tab.page.get_by_text("Merge spellings").click()
+    expect(tab.sentence).to_contain_text("crawl 7 pages")
+
+
+def test_text_without_arrows_says_how_it_was_read(tab):
+    tab.press("Edit links")
+    tab.page.get_by_label("Links as text").fill("about us\ncontact us")
+    tab.press("Apply text")
+    expect(tab.player.get_by_role("alert")).to_contain_text("3 pages, 2 links. Read as")

@@ -6,24 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from crawlviz.errors import InputError
-from crawlviz.graph import edits
+from crawlviz.graph import edits, merged_edits
 from crawlviz.graph.model import MAX_COORDINATE, LinkGraph, Position, page_name
 from crawlviz.ui.player.probe import false_positive_at
 from crawlviz.ui.player.scene import MAX_DRAWN_PAGES
+from crawlviz.ui.project import Project
 from crawlviz.ui.workspace import Workspace
 
 Request = Mapping[str, Any]
 _IDS_KEPT = 5_000
-
-_EDITS: dict[str, Callable[[LinkGraph, Request], LinkGraph]] = {
-    "addPage": lambda graph, r: edits.add_page(graph, r["name"], _position(r)),
-    "movePage": lambda graph, r: edits.move_page(graph, r["page"], _position(r)),
-    "renamePage": lambda graph, r: edits.rename_page(graph, r["page"], r["name"]),
-    "deletePage": lambda graph, r: edits.delete_page(graph, r["page"]),
-    "toggleStart": lambda graph, r: edits.toggle_start(graph, r["page"]),
-    "addLink": lambda graph, r: edits.add_link(graph, r["page"], r["target"]),
-    "deleteLink": lambda graph, r: edits.delete_link(graph, r["page"], r["target"]),
-}
 
 
 class Inbox:
@@ -68,12 +59,25 @@ def _carry_out(workspace: Workspace, request: Request) -> None:
     elif action == "findFalsePositive":
         workspace.tested_url = false_positive_at(workspace.run(), request["step"], request["prefix"])
         workspace.notice = ""
-    elif project.settings.normalize:
-        raise InputError("Turn off “Merge spellings” to edit on the graph, or edit the links as a table.")
     elif action == "addPage" and len(project.graph.positions) >= MAX_DRAWN_PAGES:
         raise InputError(f"The drawing is full: it holds {MAX_DRAWN_PAGES:,} pages.")
     else:
-        workspace.edit(_EDITS[action](project.graph, request))
+        workspace.edit(_edited(project, request))
+
+
+def _edited(project: Project, request: Request) -> LinkGraph:
+    graph, page = project.graph, request.get("page", "")
+    editor = merged_edits if project.settings.normalize else edits
+    actions: dict[str, Callable[[], LinkGraph]] = {
+        "addPage": lambda: editor.add_page(graph, request["name"], _position(request)),
+        "movePage": lambda: editor.move_page(graph, page, _position(request)),
+        "renamePage": lambda: editor.rename_page(graph, page, request["name"]),
+        "deletePage": lambda: editor.delete_page(graph, page),
+        "toggleStart": lambda: editor.toggle_start(graph, page),
+        "addLink": lambda: editor.add_link(graph, page, request["target"]),
+        "deleteLink": lambda: editor.delete_link(graph, page, request["target"]),
+    }
+    return actions[request["action"]]()
 
 
 def _position(request: Request) -> Position:
