@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
@@ -160,3 +161,29 @@ def test_every_step_has_a_sentence(tab, method, check_at):
         steps,
     )
     assert [text for text in sentences if not re.fullmatch(r"(?!.*(undefined|NaN)).{15,}\.", text)] == []
+
+
+NAMES_PAINTED_AT_EACH_STEP = """(button, steps) => {
+    let names;
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+        const size = this.measureText(text);
+        const [left, right] = [x - size.actualBoundingBoxLeft, x + size.actualBoundingBoxRight];
+        if (text.includes("/")) names.push({ text, left, right, y });
+        fillText.call(this, text, x, y);
+    };
+    return Array.from({ length: steps }, () => {
+        names = [];
+        button.click();
+        return names;
+    });
+}"""
+
+
+def test_no_name_is_painted_over_another_in_a_crowd(tab):
+    tab.upload("site.json", write_bytes(generate("site with menus", 400, seed=1), ".json"))
+    expect(tab.sentence).to_contain_text("crawl 400 pages")
+    for names in tab.button("Next step").evaluate(NAMES_PAINTED_AT_EACH_STEP, 200):
+        assert len(names) > 3
+        for a, b in combinations(names, 2):
+            assert abs(a["y"] - b["y"]) >= 11 or a["right"] <= b["left"] or b["right"] <= a["left"], (a, b)

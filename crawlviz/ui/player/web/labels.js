@@ -5,6 +5,14 @@ export const LABEL_SCALE = 0.95;
 const LETTERS = [34, 30, 26, 22, 18, 14, 10]; // A label is shortened until it fits.
 const MOST_LABELS = 220;
 const CELL = 4;
+const TOUCH = 4;
+
+/** Whether a box covers part of another. Edges may touch, since text doesn't fill its line. */
+export function overlapsAny(box, others) {
+  const meet = (other, start, size) =>
+    box[start] + TOUCH < other[start] + other[size] && other[start] + TOUCH < box[start] + box[size];
+  return [...others].some((other) => meet(other, "left", "width") && meet(other, "top", "height"));
+}
 
 /** Which cells of the screen are taken. */
 class Room {

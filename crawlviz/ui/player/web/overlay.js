@@ -1,9 +1,8 @@
 // Paints a step over the network. Recolouring vis-network's own nodes is over ten times slower.
 import { pointOn, strokeLinks } from "./curves.js";
 import { clipped, number } from "./format.js";
-import { LABEL_SCALE } from "./labels.js";
+import { LABEL_SCALE, overlapsAny } from "./labels.js";
 import { PageLayer } from "./page-layer.js";
-import { NOBODY } from "./replay.js";
 
 const TRAIL_UP_TO_PAGES = 160;
 const MOST_OWN_LINKS = 200;
@@ -21,8 +20,9 @@ export class Overlay {
     this.#paintCycles();
     this.#paintLinks();
     this.#paintPages();
-    this.#paintLabels();
-    this.#paintFocus();
+    const focus = this.#focusCallOuts();
+    this.#paintLabels(focus);
+    this.#paintFocus(focus);
     if (this.view.radius >= BADGES_FROM_RADIUS) this.#paintCounts();
     this.#paintSpotlight();
   }
@@ -38,31 +38,59 @@ export class Overlay {
     strokeLinks(this.context, ends, this.view, style);
   }
 
-  /** Text on a rounded patch, centred on a point and kept inside the view. */
-  pill(text, { x, y }, { colour, scale = 0.78, ink = this.theme.paper }) {
-    const { context, theme } = this;
-    context.font = theme.font(scale, 600);
-    const height = theme.size * scale * 1.25;
-    const width = Math.max(height, context.measureText(text).width + height / 2);
-    const centre = Math.max(width / 2, Math.min(x, this.view.width - width / 2));
-    context.beginPath();
-    context.roundRect(centre - width / 2, y - height / 2, width, height, height / 2);
-    context.fillStyle = colour;
-    context.fill();
-    Object.assign(context, { fillStyle: ink, textAlign: "center", textBaseline: "middle" });
-    context.fillText(text, centre, y + 0.5);
+  /** Text on a rounded patch, centred on a point and kept whole at the edge of the view. */
+  pill(text, centre, style) {
+    if (this.#isInView(centre)) this.#paintPill(this.#measurePill(text, centre, style));
   }
 
-  /** Names a page on a coloured patch: over its label, or above it if it has none. */
-  callOut(page, colour, side = -1) {
-    const point = this.view.points[page];
-    if (!point || point.x < 0 || point.x > this.view.width) return;
-    const label = this.labels.get(page);
-    const centre = label
-      ? { x: label.left + label.width / 2, y: label.top + label.height / 2 }
-      : { x: point.x, y: point.y + side * (Math.max(this.view.radius, 7) + this.theme.size) };
-    const text = label?.text ?? clipped(this.player.replay.labels[page], 36);
-    this.pill(text, centre, { colour, scale: LABEL_SCALE });
+  #isInView({ x, y }) {
+    return x >= 0 && x <= this.view.width && y >= 0 && y <= this.view.height;
+  }
+
+  #measurePill(text, { x, y }, { colour, scale = 0.78, ink = this.theme.paper }) {
+    const font = (this.context.font = this.theme.font(scale, 600));
+    const height = this.theme.size * scale * 1.25;
+    const width = Math.max(height, this.context.measureText(text).width + height / 2);
+    const left = Math.max(0, Math.min(x - width / 2, this.view.width - width));
+    const top = Math.max(0, Math.min(y - height / 2, this.view.height - height));
+    return { text, font, colour, ink, left, top, width, height };
+  }
+
+  #paintPill({ text, font, colour, ink, left, top, width, height }) {
+    const { context } = this;
+    context.beginPath();
+    context.roundRect(left, top, width, height, height / 2);
+    context.fillStyle = colour;
+    context.fill();
+    Object.assign(context, { font, fillStyle: ink, textAlign: "center", textBaseline: "middle" });
+    context.fillText(text, left + width / 2, top + height / 2 + 0.5);
+  }
+
+  /**
+   * Places a coloured patch that names each page: over its label, or beside the page if it has none.
+   * A patch that would cover an earlier one moves on, up or down as its `side` says.
+   * @param {{page: number, colour: string, side?: number}[]} wanted
+   */
+  #placeCallOuts(wanted) {
+    const { points, radius } = this.view;
+    const placed = new Map();
+    for (const { page, colour, side = -1 } of wanted) {
+      if (placed.has(page) || !points[page] || !this.#isInView(points[page])) continue;
+      const { x, y } = points[page];
+      const label = this.labels.get(page);
+      const centre = label
+        ? { x: label.left + label.width / 2, y: label.top + label.height / 2 }
+        : { x, y: y + side * (Math.max(radius, 7) + this.theme.size) };
+      const text = label?.text ?? clipped(this.player.replay.labels[page], 36);
+      const heights = [0, 1, -1, 2, -2].map((lines) => centre.y + side * lines * this.theme.size * 1.3);
+      const pills = heights.map((y) => this.#measurePill(text, { ...centre, y }, { colour, scale: LABEL_SCALE }));
+      placed.set(page, pills.find((pill) => !overlapsAny(pill, placed.values())) ?? pills[0]);
+    }
+    return [...placed.values()];
+  }
+
+  #callOut(wanted) {
+    for (const pill of this.#placeCallOuts(wanted)) this.#paintPill(pill);
   }
 
   get #eventColour() {
@@ -98,14 +126,16 @@ export class Overlay {
       this.strokeLinks(blamed, { colour: theme.ink, width: 1.5, dash: [1, 4] });
       for (const page of story.lost) this.pages.stamp(context, frame.states[page], page);
       for (const page of [...story.culprits, story.page]) this.pages.stamp(context, frame.states[page], page, radius);
-      for (const page of story.lost.filter((lost, i) => i === 0 || this.labels.has(lost)))
-        this.callOut(page, theme.lost);
-      for (const page of story.culprits) this.callOut(page, theme.ink);
-      this.callOut(story.page, story.lost.length ? theme.lost : theme.ink);
+      const lost = story.lost.filter((page, i) => i === 0 || this.labels.has(page));
+      this.#callOut([
+        { page: story.page, colour: story.lost.length ? theme.lost : theme.ink },
+        ...story.culprits.map((page) => ({ page, colour: theme.ink })),
+        ...lost.map((page) => ({ page, colour: theme.lost })),
+      ]);
     }
     if (pointed?.byBit) {
       this.pages.stamp(context, "skipped", pointed.page, radius * 1.5);
-      this.callOut(pointed.page, theme.ink);
+      this.#callOut([{ page: pointed.page, colour: theme.ink }]);
     }
   }
 
@@ -142,7 +172,7 @@ export class Overlay {
     }
   }
 
-  #paintLabels() {
+  #paintLabels(callOuts) {
     const { context, theme } = this;
     Object.assign(context, { font: theme.font(LABEL_SCALE), textAlign: "left", textBaseline: "middle" });
     Object.assign(context, { strokeStyle: theme.paper, lineWidth: 4, lineJoin: "round" });
@@ -153,7 +183,9 @@ export class Overlay {
       undiscovered: theme.muted,
       unreachable: theme.muted,
     };
-    for (const [page, { text, left, top, height }] of this.labels) {
+    for (const [page, label] of this.labels) {
+      if (overlapsAny(label, callOuts)) continue; // Half a label would read as another name.
+      const { text, left, top, height } = label;
       context.strokeText(text, left, top + height / 2);
       context.fillStyle = inks[this.frame.states[page]] ?? theme.ink;
       context.fillText(text, left, top + height / 2);
@@ -178,12 +210,19 @@ export class Overlay {
     }
   }
 
-  #paintFocus() {
+  /** The names of the page being checked and of the current one, turned away from each other. */
+  #focusCallOuts() {
     const { event, current } = this.frame;
-    const { points, radius } = this.view;
-    const targetIsBelow = event && points[event.page]?.y > points[current]?.y;
-    if (event?.kind === "skip") this.pages.stamp(this.context, "skipped", event.page, Math.max(radius, 5) * 1.55);
-    if (current !== NOBODY) this.callOut(current, this.theme.current, targetIsBelow ? -1 : 1);
-    if (event && event.page !== current) this.callOut(event.page, this.#eventColour, targetIsBelow ? 1 : -1);
+    const { points } = this.view;
+    const side = event && points[event.page]?.y > points[current]?.y ? 1 : -1;
+    const checked = event ? [{ page: event.page, colour: this.#eventColour, side }] : [];
+    return this.#placeCallOuts([{ page: current, colour: this.theme.current, side: -side }, ...checked]);
+  }
+
+  #paintFocus(callOuts) {
+    const { event } = this.frame;
+    const radius = Math.max(this.view.radius, 5) * 1.55;
+    if (event?.kind === "skip") this.pages.stamp(this.context, "skipped", event.page, radius);
+    for (const pill of callOuts) this.#paintPill(pill);
   }
 }
