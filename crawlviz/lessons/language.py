@@ -63,7 +63,12 @@ def facts_named(text: str, condition: Iterable[Clause]) -> list[str]:
 
 
 def holds(condition: Iterable[Clause], look_up: LookUp) -> bool:
-    """Whether every clause is true. One about a fact that is not known is false."""
+    """Whether every clause is true. One about a fact that is not known is false.
+
+    >>> facts = {"lost": ["/a", "/b"], "roomy.lost": ["/c"]}
+    >>> [holds(parse_condition(f"lost {sign} roomy.lost"), facts.get) for sign in (">", "<", "=")]
+    [True, False, False]
+    """
 
     def value(side: str) -> Value:
         return side if side in WORDS else float(side) if _NUMBER.fullmatch(side) else look_up(side)
@@ -74,9 +79,11 @@ def holds(condition: Iterable[Clause], look_up: LookUp) -> bool:
 def _compare(left: Value, comparison: str, right: Value) -> bool:
     if left is None or right is None:
         return False
-    if isinstance(left, int | float) or isinstance(right, int | float):
-        return _COMPARISONS[comparison](_amount(left), _amount(right))
-    return comparison in ("=", "!=") and _COMPARISONS[comparison](left, right)
+    if comparison in ("=", "!=") and not any(isinstance(side, int | float) for side in (left, right)):
+        return _COMPARISONS[comparison](left, right)
+    if isinstance(left, str) and isinstance(right, str):  # Words have no order.
+        return False
+    return _COMPARISONS[comparison](_amount(left), _amount(right))
 
 
 def _amount(value: float | Sequence[str]) -> float:
