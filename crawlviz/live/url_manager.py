@@ -1,13 +1,15 @@
 """A crawler's queue and its memory of URLs, in one SQLite file that survives a crash."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
 from crawlviz.dedup.sqlite_table import ADD_URL, MARK_DONE
 from crawlviz.errors import InputError
 from crawlviz.graph.model import page_name
+from crawlviz.live.fork_guard import inherited, open_stores, refuse_inherited
 from crawlviz.live.sign_of_life import SignOfLife, is_alive, remove_sign
 from crawlviz.live.store import errors_explained, open_store, transaction
 
@@ -25,21 +27,24 @@ class UrlManager:
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
+        # Workers must find each other's signs, by whatever name they came.
+        self._path = Path(os.path.realpath(path))
+        refuse_inherited(self._path)
         self._db = open_store(Path(path))
-        self._path = Path(path).resolve()  # Workers must find each other's signs, by whatever name they came.
+        open_stores[self] = self._path
         self._name = os.urandom(8).hex()
-        with errors_explained(self._path), transaction(self._db):
+        with self._transaction():
             self._sign = SignOfLife(self._sign_of(self._name))
             self._db.execute("INSERT INTO workers VALUES (?)", (self._name,))
 
     def add(self, url: str) -> bool:
         """Queue the URL unless it was ever added before. Returns whether it was new."""
-        with errors_explained(self._path):
+        with self._transaction():
             return self._db.execute(ADD_URL, (page_name(url),)).rowcount == 1
 
     def take(self) -> str | None:
         """The oldest URL that is neither done nor taken. None if there is none now: other workers may add more."""
-        with errors_explained(self._path), transaction(self._db):
+        with self._transaction():
             self._release_the_dead()
             row: tuple[int, str] | None = self._db.execute(_OLDEST_FREE).fetchone()
             if row is None:
@@ -52,7 +57,7 @@ class UrlManager:
         if isinstance(links, str):
             raise InputError(f"The links of {url!r} must be a list of URLs, not one piece of text.")
         url, targets = page_name(url), [page_name(link) for link in links]
-        with errors_explained(self._path), transaction(self._db):
+        with self._transaction():
             row = self._db.execute("SELECT id, done FROM urls WHERE url = ?", (url,)).fetchone()
             if row is None or row[1]:
                 raise InputError(f"{url!r} {'is already done' if row else 'was never added'}.")
@@ -63,14 +68,22 @@ class UrlManager:
 
     def close(self) -> None:
         """Give back any URL that was taken and is not done."""
-        self._sign.end()
-        self._db.close()
+        if self._path not in inherited:  # Else the sign and the connection are the parent's.
+            self._sign.end()
+            self._db.close()
+            open_stores.pop(self, None)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        refuse_inherited(self._path)
+        with errors_explained(self._path), transaction(self._db):
+            yield
 
     def _release_the_dead(self) -> None:
         for (name,) in self._db.execute("SELECT name FROM workers WHERE name != ?", (self._name,)).fetchall():

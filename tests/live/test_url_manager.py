@@ -73,6 +73,32 @@ while url:
     assert sorted(map(int, taken)) == list(range(400))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+@pytest.mark.parametrize(
+    ("parent", "child", "said"),
+    [
+        ("", "UrlManager(sys.argv[1]).take()", "forked while"),
+        ("", "urls.take()", "forked while"),
+        ("", "urls.close()", "None"),
+        ("urls.close()", "UrlManager(sys.argv[1]).take()", "a"),
+    ],
+)
+def test_a_forked_process_may_only_use_a_store_that_was_closed(store, parent, child, said):
+    code = f"""
+import os
+urls.add("a"); urls.take(); {parent}
+if not os.fork():
+    try: print({child})
+    except ValueError as error: print(error)
+    os._exit(0)
+os.wait()
+print(UrlManager(sys.argv[1]).take())
+"""
+    in_child, afterwards = worker(store, code).communicate()[0].splitlines()
+    assert in_child == said or f"was {said}" in in_child
+    assert afterwards == ("a" if parent else "None")
+
+
 def test_links_and_the_done_flag_are_stored_together_or_not_at_all(store):
     with UrlManager(store) as urls:
         urls.add("a")
