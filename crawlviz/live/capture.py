@@ -52,7 +52,7 @@ class _Crawler:
     async def crawl(self, typed: str) -> None:
         if self._log.start_for(typed) is None:
             self._log.begin(typed, await self._find_start(typed))
-        while (pending := self._log.first_pending()) and pending[0] <= self._max_pages:
+        while (pending := self._log.first_pending()) and pending <= self._max_pages:
             url = self._urls.take()
             if url is None or self._log.number_of(url) > self._max_pages:
                 await asyncio.sleep(_TICK_SECONDS)  # Another process has the last pages.
@@ -66,7 +66,7 @@ class _Crawler:
         if pending is None:
             return 0, "Reaching the start page"
         total = min(self._log.urls_found(), self._max_pages)
-        number = min(pending[0], total)
+        number = min(pending, total)
         return (number - 1) / total, f"Page {number:,} of {total:,} so far"
 
     async def _find_start(self, url: str) -> str:

@@ -53,9 +53,10 @@ class CaptureLog:
         """URLs are numbered from 1 as they are found, and are requested in that order."""
         return int(self._db.execute("SELECT id FROM urls WHERE url = ?", (url,)).fetchone()[0])
 
-    def first_pending(self) -> tuple[int, str] | None:
-        row = self._db.execute("SELECT id, url FROM urls WHERE done = 0 ORDER BY id LIMIT 1").fetchone()
-        return (row[0], row[1]) if row else None
+    def first_pending(self) -> int | None:
+        """The number of the oldest URL that is not done."""
+        number: int | None = self._db.execute("SELECT min(id) FROM urls WHERE done = 0").fetchone()[0]
+        return number
 
     def urls_found(self) -> int:
         return int(self._db.execute("SELECT max(id) FROM urls").fetchone()[0] or 0)

@@ -15,6 +15,7 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 import yarl
 
+from crawlviz.errors import InputError
 from crawlviz.live.limits import Limits
 from crawlviz.live.urls import host_of, is_loopback, resolve
 from crawlviz.units import format_bytes
@@ -25,12 +26,13 @@ _TRY_LATER = (429, 503)
 _BACK_OFF_SECONDS = (1, 2, 4, 0)  # After each try, unless the site says how long.
 _LONGEST_WAIT_SECONDS = 300
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
+_GZIP_MARK = b"\x1f\x8b"
 _ROBOTS_BYTES = 512 * 1024  # RFC 9309 asks for at least 500 KiB.
 
 
 @dataclass(frozen=True)
 class Response:
-    status: int = 0  # 0 if no whole response came.
+    status: int = 0  # 0 if no whole, readable response came.
     failure: str | None = None
     redirect: str | None = None
     content_type: str = ""
@@ -65,9 +67,10 @@ class Fetcher:
         return response
 
     async def _get_once(self, url: str, is_robots: bool) -> Response:
+        proxy = _proxy_for(url)
         try:
             target = yarl.URL(url, encoded=True)
-            async with self._session.get(target, allow_redirects=False, proxy=_proxy_for(url)) as reply:
+            async with self._session.get(target, allow_redirects=False, proxy=proxy) as reply:
                 return await self._read(url, reply, is_robots)
         except TimeoutError:
             return Response(failure=f"timed out after {self._limits.timeout:g} s")
@@ -84,17 +87,17 @@ class Fetcher:
         if not 200 <= status < 300:
             failure = f"{status} {responses.get(status, '')}".strip()
             return Response(status, failure, retry_after=seconds_to_wait(headers.get("Retry-After", "")))
-        if is_robots:
-            body = await _read_past(reply, _ROBOTS_BYTES)
-            if len(body) > _ROBOTS_BYTES:
-                body = body[: body.rfind(b"\n", 0, _ROBOTS_BYTES) + 1]  # Half a rule is another rule.
-            return Response(status, body=body)
-        if reply.content_type not in _HTML_TYPES:
+        if not is_robots and reply.content_type not in _HTML_TYPES:
             return Response(status)
-        body = await _read_past(reply, self._limits.max_bytes)
-        if len(body) > self._limits.max_bytes:
-            return Response(status, f"larger than {format_bytes(self._limits.max_bytes)}")
-        return Response(status, content_type=headers["Content-Type"], body=body)
+        limit = _ROBOTS_BYTES if is_robots else self._limits.max_bytes
+        body = await _read_past(reply, limit)
+        if body.startswith(_GZIP_MARK):  # Read as text, it would have no links and no rules.
+            return Response(failure="it is compressed twice, or not labelled as gzip")
+        if len(body) > limit:
+            if not is_robots:
+                return Response(status, f"larger than {format_bytes(limit)}")
+            body = body[: body.rfind(b"\n", 0, limit) + 1]  # Half a rule is another rule.
+        return Response(status, content_type=headers.get("Content-Type", ""), body=body)
 
 
 def seconds_to_wait(retry_after: str) -> float | None:
@@ -121,17 +124,22 @@ async def _read_past(reply: aiohttp.ClientResponse, limit: int) -> bytes:
 
 def _proxy_for(url: str) -> str | None:
     """The system's proxy, but never for this machine, which to a proxy would mean its own."""
-    host = host_of(url)
-    proxy = getproxies().get(url.partition(":")[0])
+    scheme, host = url.partition(":")[0], host_of(url)
+    proxy = getproxies().get(scheme)
     if not proxy or is_loopback(host) or proxy_bypass(host):
         return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    if resolve(proxy) is None:  # The message doesn't quote it, since it may hold a password.
+        raise InputError(f"The proxy setting {scheme}_proxy must look like http://host:port.")
+    return proxy
 
 
 def _explain(error: Exception) -> str:
     """In our own words, since the library's may quote the site."""
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        why = getattr(error.certificate_error, "verify_message", "no reason given")  # OpenSSL's fixed words.
+        return f"its certificate is not trusted ({why})"
     for kind, words in (
-        (aiohttp.ClientConnectorCertificateError, "its certificate is not trusted"),
         (aiohttp.ClientSSLError, "no secure connection could be made"),
         ((aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError), "the proxy made no connection"),
         (aiohttp.ClientConnectorDNSError, "the host name was not found"),

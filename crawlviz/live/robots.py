@@ -31,7 +31,7 @@ class Robots:
         for _ in range(MAX_REDIRECTS + 1):
             response = await self._fetcher.get(url, is_robots=True)
             if response.status == 0:
-                raise InputError(f"Can't reach {site} to read its robots.txt: {response.failure}.")
+                raise InputError(f"Can't read {url} for the site's rules: {response.failure}.")
             if response.status >= 500 or response.status == 429:
                 raise InputError(
                     f"{site}/robots.txt answers {response.failure}, which forbids crawling for now. Try again later."

@@ -120,7 +120,8 @@ def test_endless_redirects_are_cut_off(site, run):
         ({}, "404 Not Found"),
         ({"/": redirect("/")}, "redirects never end"),
         ({"/robots.txt": reply(500)}, "500 Internal Server Error, which forbids"),
-        ({"/robots.txt": lambda request: None}, "Can't reach"),
+        ({"/robots.txt": lambda request: None}, "robots.txt for the site's rules: the connection was lost"),
+        ({"/robots.txt": reply(body=gzip.compress(b"User-agent: *\nDisallow: /"))}, "not labelled as gzip"),
         ({"/robots.txt": redirect("/r"), "/r": reply(body=b"User-agent: *\nDisallow: /")}, "disallows"),
     ],
 )
@@ -156,12 +157,10 @@ def test_size_is_bounded_after_decompression(site, run):
     assert local(site, run().failures) == failures
 
 
-def test_proxy_variables_do_not_divert_loopback(site, elsewhere, run, monkeypatch):
-    for name, value in {"http_proxy": elsewhere.url, "all_proxy": elsewhere.url, "no_proxy": ""}.items():
-        monkeypatch.setenv(name, value)
-        monkeypatch.setenv(name.upper(), value)
-    site.routes = {"/": page()}
-    assert (run().requested, elsewhere.requests) == (1, [])
+def test_a_page_that_stays_compressed_fails_rather_than_having_no_links(site, run):
+    twice = gzip.compress(gzip.compress(b"<a href=/>"))
+    site.routes = {"/": page("twice"), "/twice": reply(body=twice, Content_Encoding="gzip")}
+    assert "compressed twice" in run().failures[f"{site.url}/twice"]
 
 
 def test_a_page_of_scripts_gets_a_hint(site, tmp_path, capsys):

@@ -53,10 +53,12 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve_site(routes=()):
+def serve_site(routes=(), tls=None):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.routes, server.requests, server.agents = dict(routes), [], set()
-        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server
