@@ -1,5 +1,6 @@
 """A connection to Redis that runs each script once, or fails."""
 
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -31,11 +32,13 @@ class RedisClient:
                 decode_responses=True,
                 encoding_errors="replace",
             )
-        except ValueError:
+            pool = self._redis.connection_pool
+            pool.connection_class(**pool.connection_kwargs)  # Tries the URL's options, without connecting.
+        except (ValueError, TypeError):
             # The URL may hold a password, and the parser's own message may quote part of it.
             raise InputError(
                 "The Redis URL must look like redis://:password@host:6379/0, rediss://host or unix:///path, "
-                "with any punctuation in the password percent-encoded."
+                "with any punctuation in the password percent-encoded, and only options that redis-py knows."
             ) from None
 
     def run(self, script: str, keys: list[str], arguments: list[str | int]) -> Any:
@@ -50,9 +53,10 @@ class RedisClient:
 
 
 def _require_address(url: str) -> None:
-    """Given no host, the redis package would quietly try this machine."""
+    """Given no host, or a mistyped database, the redis package would quietly try this machine, or database 0."""
     parts = urlsplit(url)
     address = parts.path if parts.scheme == "unix" else parts.hostname
     password_taken_for_address = url.count("@") > parts.netloc.count("@")
-    if not address or password_taken_for_address:
+    bad_database = parts.scheme != "unix" and not re.fullmatch(r"/?\d*/?", parts.path)
+    if not address or password_taken_for_address or bad_database:
         raise ValueError

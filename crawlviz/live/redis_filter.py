@@ -54,6 +54,8 @@ class RedisBloomFilter:
         require_whole("bits in one Redis key", bits, 1, MAX_BITS)
         require_whole("hashes", hashes, 1, MAX_HASHES)
         require_whole("seed", seed, 0, MAX_SEED)
+        if not isinstance(key, str) or not key:
+            raise InputError(f"key must be text that names the filter in Redis, not {key!r}.")
         self.bits = bits
         self.hashes = hashes
         self.seed = seed

@@ -167,12 +167,20 @@ def test_a_lost_reply_is_an_error_and_not_a_second_try(server):
         "redis://:{port}",
         "redis://:{password}/x@127.0.0.1:{port}",
         "redis://127.0.0.1:{password}",
+        "redis://:{password}@127.0.0.1:{port}/db1",
+        "redis://:{password}@127.0.0.1:{port}/0?socket_timout=30",
     ],
 )
 def test_a_bad_url_is_refused_without_being_quoted(server, url):
     with pytest.raises(InputError, match="must look like") as failure:
         RedisBloomFilter(8, 1, url=url.format(port=server.port, password=PASSWORD), key="seen")
     assert PASSWORD not in "".join(traceback.format_exception(failure.value))
+
+
+@pytest.mark.parametrize("key", ["", None, b"seen"])
+def test_a_key_that_is_not_a_name_is_refused(server, key):
+    with pytest.raises(InputError, match="key must be text"):
+        RedisBloomFilter(8, 1, url=server.url, key=key)
 
 
 def test_more_bits_than_a_key_holds_are_refused(server):
