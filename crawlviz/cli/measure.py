@@ -8,7 +8,7 @@ from crawlviz.cli.flags import add_size_flags, count, settings_given
 from crawlviz.cli.terminal import progress_bar, table
 from crawlviz.crawl.settings import Settings
 from crawlviz.dedup import METHODS, Sizes
-from crawlviz.sizing.measure import Measurement, NotRun, measure
+from crawlviz.sizing.measure import SPEED_NOTE, Measurement, NotRun, measure
 from crawlviz.sizing.measure_file import urls_in_file
 from crawlviz.sizing.measure_limits import machine_limits
 from crawlviz.sizing.measure_urls import UrlStream, generated_urls
@@ -49,5 +49,7 @@ def _describe(measurement: Measurement, stream: UrlStream, sizes: Sizes) -> str:
         f"Sizes: bitmap {sizes.bitmap_bits:,} bits; bloom {sizes.bloom_bits:,} bits, k = {sizes.bloom_hashes}.",
         "",
         table(rows),
+        "",
+        SPEED_NOTE,
     ]
     return "\n".join(lines)

@@ -72,4 +72,6 @@ def recommend(plan: Plan) -> Advice:
         f"It drops about {dropped} URLs, and the pages that only they lead to. "
         f"A set would take {set_size}, more than {room}. If no page may be lost, {on_disk}."
     )
+    if bloom.bytes > budget:
+        reason += f" The filter itself needs a machine with {format_bytes(bloom.bytes)} to spare."
     return Advice("bloom", "Use a Bloom filter, if you can afford to miss some pages.", reason)

@@ -20,6 +20,7 @@ COLUMNS = (
     "Seconds",
     "Checks a second",
 )
+SPEED_NOTE = "Speed depends on the machine, so it has no projection. It is for URLs checked in batches."
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 

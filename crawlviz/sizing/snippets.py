@@ -55,6 +55,8 @@ def _redis(plan: Plan) -> Snippet:
             f" One filter holds at most {_REDIS_MAX_CAPACITY:,} URLs, so reserve seen:0 to seen:{filters - 1}"
             " alike, and choose among them by a hash of the URL."
         )
+    if plan.bits <= _REDIS_KEY_BITS:
+        note += " On any Redis, crawlviz.redis.RedisBloomFilter takes the Python line's bits and hashes."
     return Snippet(
         "Redis", "text", f"BF.RESERVE {key} {rate} {math.ceil(plan.urls / filters)} NONSCALING", note
     )

@@ -54,6 +54,16 @@ def test_a_rate_that_the_formula_misses_is_pointed_out():
     assert "not 1e-30" in missed_rate(make_plan(10**6, 1e-30))
 
 
+def test_a_filter_that_outgrows_a_laptop_says_so():
+    assert "needs a machine" not in recommend(make_plan(10**8, 0.01)).reason
+    assert "needs a machine with 12.0 GB" in recommend(make_plan(10**10, 0.01)).reason
+
+
+def test_plain_redis_is_offered_while_one_key_holds_the_filter():
+    notes = [snippets(make_plan(urls, 0.01))[1].note for urls in (10**8, 10**9)]
+    assert ["RedisBloomFilter" in note for note in notes] == [True, False]
+
+
 def test_the_python_lines_run():
     names = {}
     exec(code_for("Python", make_plan(1000, 0.01)), names)
