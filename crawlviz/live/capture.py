@@ -87,6 +87,11 @@ class _Crawler:
         if not await self._robots.allows(url):
             return Visit(url, "disallowed by robots.txt since it was found"), []
         response = self._fetched_early.pop(url, None) or await self._fetcher.get(url)
+        if not response.connected:  # Going on would mark every waiting page as failed, for good.
+            raise InputError(
+                f"Can't reach {site_of(url)} any more: {response.failure}. "
+                "The progress is kept, so run the capture again when the site is back."
+            )
         if response.redirect and self._log.redirects_before(url) >= MAX_REDIRECTS:
             return Visit(url, f"more than {MAX_REDIRECTS} redirects in a row"), []
         page = read_html(url, response.content_type, response.body)

@@ -13,6 +13,7 @@ JAVASCRIPT_HINT = (
     "The start page has scripts but no links to the rest of its site. "
     "Its links may come from JavaScript, which a capture doesn't run."
 )
+NO_LINKS_HINT = "The start page has no links. A capture reads only pages that are sent as HTML."
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,18 @@ class Report:
     def unfetched(self) -> int:
         return len(self.graph.pages) - self.requested
 
+    @property
+    def hints(self) -> list[str]:
+        if self.needs_javascript:
+            return [JAVASCRIPT_HINT]
+        return [] if self.graph.link_count or self.off_site or self.disallowed else [NO_LINKS_HINT]
+
     def summary(self) -> list[str]:
         return [
             f"Captured {plural(len(self.graph.pages), 'page')} and {plural(self.graph.link_count, 'link')}: "
             f"{self.requested:,} requested, {len(self.failures):,} failed, {self.unfetched:,} not fetched.",
             f"Left out: {plural(self.off_site, 'off-site link')} and {self.disallowed:,} disallowed by robots.txt.",
-            *([JAVASCRIPT_HINT] if self.needs_javascript else []),
+            *self.hints,
         ]
 
 

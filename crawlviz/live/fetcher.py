@@ -38,6 +38,7 @@ class Response:
     content_type: str = ""
     body: bytes = b""  # Empty unless it is HTML or robots.txt.
     retry_after: float | None = None
+    connected: bool = True  # If not, the fault is the site's or the network's, and no one page's.
 
 
 class Fetcher:
@@ -75,7 +76,8 @@ class Fetcher:
         except TimeoutError:
             return Response(failure=f"timed out after {self._limits.timeout:g} s")
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
-            return Response(failure=_explain(error))
+            unreached = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ClientHttpProxyError)
+            return Response(failure=_explain(error), connected=not unreached)
 
     async def _read(self, url: str, reply: aiohttp.ClientResponse, is_robots: bool) -> Response:
         status, headers = reply.status, reply.headers

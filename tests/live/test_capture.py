@@ -169,6 +169,26 @@ def test_a_page_of_scripts_gets_a_hint(site, tmp_path, capsys):
     assert "JavaScript" in capsys.readouterr().out
 
 
+def test_a_start_that_is_not_html_gets_a_hint(site, run):
+    site.routes = {"/": reply(body=b'<a href="/a">', Content_Type="text/plain")}
+    assert "sent as HTML" in run().summary()[-1]
+
+
+def test_an_outage_stops_the_capture_and_fails_no_page(site, run):
+    def go_down(request):
+        site.shutdown()
+        site.socket.close()
+        page("c")(request)
+
+    site.routes = {"/": page("a", "b"), "/a": go_down}
+    with pytest.raises(InputError, match="any more: no connection could be made"):
+        run()
+    assert run(max_pages=2).unfetched == 2
+    with serve_site({"/b": page(), "/c": page()}, port=site.server_port) as again:
+        assert run().failures == {}
+        assert again.requests == ["/robots.txt", "/b", "/c"]
+
+
 def test_a_store_of_another_site_is_refused(site, elsewhere, run):
     site.routes = {"/": page()}
     run()

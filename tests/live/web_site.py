@@ -53,8 +53,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve_site(routes=(), tls=None):
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+def serve_site(routes=(), tls=None, port=0):
+    with ThreadingHTTPServer(("127.0.0.1", port), _Handler) as server:
         server.routes, server.requests, server.agents = dict(routes), [], set()
         server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         if tls:
