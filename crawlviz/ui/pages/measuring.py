@@ -7,7 +7,7 @@ import streamlit as st
 
 from crawlviz.dedup import METHODS, Sizes
 from crawlviz.dedup.md5_set import MD5_BITS
-from crawlviz.sizing.measure import COLUMNS, Measured, Measurement, NotRun, measure
+from crawlviz.sizing.measure import COLUMNS, SPEED_NOTE, Measured, Measurement, NotRun, measure
 from crawlviz.sizing.measure_limits import Limits, machine_limits
 from crawlviz.sizing.measure_urls import GENERATED_LENGTH, generated_urls
 from crawlviz.ui.widgets import progress_in
@@ -94,8 +94,7 @@ def _show_table(measurement: Measurement) -> None:
         for title, result in results.items()
         if isinstance(result, NotRun)
     ]
-    if notes:
-        st.caption("  \n".join(notes))
+    st.caption("  \n".join([*notes, SPEED_NOTE]))
 
 
 def _command(urls: int, sizes: Sizes, names: Sequence[str]) -> str:
