@@ -1,6 +1,6 @@
 """What a reader is asked, and what it answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from crawlviz.errors import InputError
@@ -59,3 +59,7 @@ class AmbiguousColumns(InputError):
 def excerpt(text: str) -> str:
     """A piece of the file, quoted and short enough for a message."""
     return repr(text if len(text) <= 60 else text[:60] + "…")
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(map(excerpt, names[:20])) + (", …" if len(names) > 20 else "")

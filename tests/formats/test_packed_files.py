@@ -7,13 +7,14 @@ import openpyxl
 import pytest
 
 from crawlviz.errors import InputError
-from crawlviz.formats import limits, read_bytes
+from crawlviz.formats import ReadOptions, limits, read_bytes
 
 
 def workbook(**sheets):
     book = openpyxl.Workbook()
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "Hidden" else "visible"
         for row in rows:
             sheet.append(row)
     file = io.BytesIO()
@@ -32,7 +33,27 @@ def test_the_sheet_with_links_is_read():
     links = [["My links"], ["From", "To"], ["a", 404.0], ["About us"]]
     reading = read_bytes(workbook(Notes=[["Made", "today"]], Links=links))
     assert reading.graph.pages == {"a": ["404"], "404": [], "About us": []}
-    assert "Read only the sheet 'Links'." in reading.notes
+    assert reading.notes[-1].startswith("Read only the sheet 'Links', not 'Notes'.")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "options"),
+    [
+        ([["Exported on Monday"]], [["/a", "/b"]], {}),
+        ([["Site", "shop"]], [["/a", "/b"]], {}),
+        ([["From", "To"]], [["From", "To"], ["/a", "/b"]], {}),
+        ([["From", "To"], ["May", "June"]], [["x", "y"], ["/a", "/b"]], {"source_column": "x"}),
+        ([["From", "To"], ["May", "June"]], [["From", "To"], ["/a", "/b"]], {}),
+    ],
+)
+def test_a_cover_sheet_is_passed_over(first, second, options):
+    reading = read_bytes(workbook(First=first, Second=second), ReadOptions(**options))
+    assert reading.graph.pages == {"/a": ["/b"], "/b": []}
+
+
+def test_a_hidden_sheet_is_passed_over():
+    data = workbook(Hidden=[["From", "To"], ["x", "y"]], Links=[["a", "b"]])
+    assert read_bytes(data).graph.pages == {"a": ["b"], "b": []}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

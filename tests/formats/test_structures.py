@@ -23,6 +23,9 @@ SHAPES = [
     {"source": ["a", "b"], "target": ["b", "c"]},
     [{"url": "a", "referer": None}, {"url": "b", "referer": "a"}, {"url": "c", "referer": "b"}],
     [{"url": "a", "links": ["b"], "tags": ["x"]}, {"url": "b", "links": ["c"], "size": float("nan")}],
+    [{"url": "b", "inlinks": ["a"]}, {"url": "c", "inlinks": ["b"]}],
+    [{"url": "a", "links_url": "b"}, {"url": "b", "links_url": "c"}, {"url": "c", "links_url": float("nan")}],
+    [{"id": page, "url": f"/{page}", "links": links} for page, links in CHAIN.items()],
     {"pages": [{"url": "a", "outlinks": ["b"]}, {"url": "b", "outlinks": ["c"]}]},
     {"name": "a", "children": [{"name": "b", "children": [{"name": "c"}]}]},
     nx.node_link_data(NETWORK, edges="edges"),
@@ -62,6 +65,8 @@ def test_shapes(value):
         "[('a', 'b'), ('b', 'c')]",
         "# old line ends\rg = {'a': ['b'],\r'b': ['c']}",
         "graph = {'a': [('b', 2)], 'b': [('c', 1)]}",
+        "defaultdict(<class 'list'>, {'a': ['b'], 'b': ['c']})",
+        '"""My site."""\ngraph = {\n"a": ["b"],\n"b": ["c"],\n}',
         "const graph = {a: ['b'], b: ['c']};",
         '{"from": "a", "to": "b"}\n{"from": "b", "to": "c"}\n',
     ],
@@ -73,6 +78,10 @@ def test_python_and_json_lines(text):
 @pytest.mark.parametrize("name", ["links", "nodes", "format", "pages", "data", "graph", "url"])
 def test_a_page_named_like_a_key(name):
     assert pages({name: ["a"], "a": [name]}) == {name: ["a"], "a": [name]}
+
+
+def test_a_pair_of_numbers_on_each_line():
+    assert pages("[1, 2]\n[2, 3]") == {"1": ["2"], "2": ["3"], "3": []}
 
 
 def test_nodes_that_share_a_label_stay_apart():
@@ -93,6 +102,8 @@ def test_unfamiliar_keys_are_asked_for():
     [
         ({"name": "a package", "version": "1"}, "no graph in a known shape"),
         ({"a": {"status": 200}}, "no graph in a known shape"),
+        ({"a": {"a": 0, "b": 1}, "b": {"a": 0, "b": 0}}, "adjacency matrix"),
+        ("('a', 'b')\n('b', 'c')", "one dict or list"),
         ({"a": [True]}, "'a' has true where a page name"),
         ([["a", "b", "c"]], "Item 1 is not a pair"),
         ({"nodes": [{"name": "a"}], "links": [[0, 5]]}, "names '5'"),

@@ -37,6 +37,15 @@ def test_separators_line_ends_and_headers(separator, line_end, top):
         "from,to\na,b\nfrom,to\nb,c",
         "from,to\na,b\nb,c\nExported on Monday",
         "Type,Source,Target\nimage,a,b\nnav,b,c",
+        "Referring page URL,Target URL,Anchor,Type\na,b,x,image\nb,c,x,text",
+        "Link type,Source URL,Target URL,Anchor\nHref link,a,b,\nCSS,a,x,\nHref link,b,c,",
+        "Title,Source,Target\nShop: tea,a,b\nShop: cups,b,c\nShop: pots,c,",
+        "Path,From,To\nHome -> Shop,a,b\nHome -> Blog,b,c",
+        "OriginPage,LinkToPage,LinkToPageTitle\na,b,B\nb,c,C",
+        "target_domain,source_domain\nb,a\nc,b",
+        "目標網頁,來源網頁\nb,a\nc,b",
+        ",u,v\n0,a,b\n1,b,c",
+        '"","V1","V2"\n"1","a","b"\n"2","b","c"',
     ],
 )
 def test_tables_as_people_have_them(text):
@@ -45,6 +54,25 @@ def test_tables_as_people_have_them(text):
 
 def test_unfamiliar_header_above_urls():
     assert pages("here,there\n/a,/b") == {"/a": ["/b"], "/b": []}
+
+
+def test_a_column_of_backlinks_is_the_source():
+    assert pages("page,backlink\n/b,/a") == {"/a": ["/b"], "/b": []}
+
+
+@pytest.mark.parametrize("text", [",0,1\n0,0,1\n1,0,2", "0,1,5\n0,2,5", "0\t1\t5\t1200\n0\t2\t5\t1300"])
+def test_numbered_pages_beside_other_numbers(text):
+    assert pages(text) == {"0": ["1", "2"], "1": [], "2": []}
+
+
+def test_colons_in_the_first_column():
+    assert pages("Shop: tea\tShop: cups") == {"Shop: tea": ["Shop: cups"], "Shop: cups": []}
+
+
+@pytest.mark.parametrize("cell", ['"http://x/b,http://x/c"', "http://x/b@@http://x/c", "\"['/b', '/c']\""])
+def test_several_links_in_a_cell_are_not_one_page(cell):
+    with pytest.raises(InputError, match="several links in a cell"):
+        pages(f"from,to\nhttp://x/a,{cell}")
 
 
 def test_hash_is_a_comment_only_at_the_start_of_a_row():
@@ -69,7 +97,15 @@ def test_ambiguous_columns_are_asked_for():
 
 
 @pytest.mark.parametrize(
-    "text", ["source,target,target\na,b,c", "url,title\n/a,Home\n/b,News", "1,2,3\n2,3,1", "a,b,c\nb,a"]
+    "text",
+    [
+        "source,target,target\na,b,c",
+        "url,title\n/a,Home\n/b,News",
+        "1,2,3\n2,3,1",
+        "a,b,c\nb,a",
+        "Id,Label\n0,Home\n1,News",
+        "1,2,nav,follow\n1,3,body,follow",
+    ],
 )
 def test_columns_are_never_guessed(text):
     with pytest.raises(AmbiguousColumns):
@@ -88,6 +124,7 @@ def test_turning_links_round(options):
         ("from,to\na,b", {"source_column": "to", "target_column": "2"}, "two different columns"),
         ('from,to\n"a\nb",c\nd,e,f', {}, "Line 4 has 3 cells"),
         ('from,to\na,b\n"b,c\nc,d', {}, "Line 3 has a quotation mark"),
+        ("0,1,1\n0,0,1\n0,0,0", {}, "adjacency matrix"),
         ("/a\n/b", {}, "Line 1 has one column"),
         ("<?xml version='1.0'?>\n<a b='1,2'/>", {}, "markup or code"),
     ],

@@ -1,3 +1,4 @@
+import networkx as nx
 import pytest
 
 from crawlviz.errors import InputError
@@ -17,6 +18,7 @@ FORKS = [
     "a → [b, c]; c <- b;",
     "```mermaid\ngraph TD\n  a --> b\n  a --> c\n  b --> c\n```",
     "a -> b\na, b => c",
+    "- a -> b, c\n- b -> c",
     "a b\na c\nb c",
     "% links\na  b 0.5\r\na c\r\nb c 2",
     "to from\nb a\nc a\nc b",
@@ -51,10 +53,19 @@ def test_ways_to_type_a_graph(text):
         "1 2\n1\t3\n2 3",
         "1: 2 3\n2: 3",
         "%%MatrixMarket matrix coordinate pattern general\n3 3 3\n1 2\n1 3\n2 3",
+        "%MatrixMarket matrix coordinate real general\n3\t3\t3\n1\t2\t1e-3\n1\t3\t1\n2\t3\t1",
     ],
 )
 def test_numbered_pages(text):
     assert pages(text) == NUMBERED
+
+
+@pytest.mark.parametrize("graph", [FORK, NUMBERED])
+@pytest.mark.parametrize("delimiter", " \t,;")
+@pytest.mark.parametrize("attributes", [{}, {"weight": 2}, {"weight": 2, "anchor": "Read more"}])
+def test_edge_lists_from_networkx(graph, delimiter, attributes):
+    network = nx.DiGraph((page, target, attributes) for page in graph for target in graph[page])
+    assert pages("\n".join(nx.generate_edgelist(network, delimiter))) == graph
 
 
 @pytest.mark.parametrize("text", ["a <-> b", "a -- b", "a: b\nb: a"])
@@ -62,8 +73,9 @@ def test_both_ways(text):
     assert pages(text) == {"a": ["b"], "b": ["a"]}
 
 
-def test_a_file_that_says_it_is_undirected():
-    assert pages("# Undirected graph: x\n1\t2") == {"1": ["2"], "2": ["1"]}
+@pytest.mark.parametrize("edges", ["1\t2", "1\t2\n2\t1"])
+def test_a_file_that_says_it_is_undirected(edges):
+    assert pages(f"# Undirected graph: x\n{edges}") == {"1": ["2"], "2": ["1"]}
 
 
 def test_colons_inside_names():
@@ -97,6 +109,7 @@ def test_swap(text):
         ("a -> b [color=red]", "Line 1: can't read"),
         ("1 /a\n2 /b\n1 2\n2 9", "Line 4 uses the id '9'"),
         ("0 1 0\n0 0 1\n1 0 0", "adjacency matrix"),
+        ("0.0 1.0 0.0\n0.0 0.0 1.0\n1.0 0.0 0.0", "adjacency matrix"),
         ("a - b\nb - c", "because of '-'"),
         ("1 2 3\n2 4 5", "Can't tell"),
         ("Dear all,\nhere are the links.\nSee you on Monday at ten.", "Line 1 doesn't read as links"),

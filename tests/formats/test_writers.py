@@ -32,6 +32,7 @@ graphs = st.lists(names, min_size=1, max_size=6, unique=True).flatmap(
 @given(pages=graphs)
 @example(pages={"source": ["target"], "target": []})
 @example(pages={"a": ["c", "b"], "b": [], "c": []})
+@example(pages={"Home -> Shop": ["Home -> Shop"], "*Vertices 2": []})
 @example(pages={"a\ngraph {\nb": []})
 def test_round_trip_keeps_pages_links_and_their_order(extension, pages):
     read_back = read_bytes(write_bytes(LinkGraph.of(pages), extension)).graph

@@ -1,7 +1,7 @@
 """Reading Graphviz's DOT. Parsed here because pydot regroups edges, and pygraphviz needs a C library.
 
 Chains, groups, subgraphs and `strict` mean what they do in Graphviz. Ports are ignored, and so is every
-attribute but a node's own `label`. A file holds one graph, nested at most `limits.MAX_DEPTH` deep.
+attribute but a node's own `label` or `name`. A file holds one graph, at most `limits.MAX_DEPTH` deep.
 Unlike in Graphviz, a subgraph that is opened twice in one chain is linked as it stands each time.
 """
 
@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
 from crawlviz.formats.networks.dot_text import GAP, QUOTED, TOKEN, label_text, read_id
-from crawlviz.formats.networks.network import Malformed, Network, check_edge_marks
+from crawlviz.formats.networks.network import Malformed, Network
 from crawlviz.formats.networks.scanner import END, Scanner
 from crawlviz.formats.reading import Reading, ReadOptions
 
@@ -67,7 +67,10 @@ class _Parser:
         self._directed = self._keyword("digraph")
         if not self._directed and not self._keyword("graph"):
             raise scanner.unexpected("'graph' or 'digraph'")
-        check_edge_marks(scanner.text.count("->") if self._directed else 2 * scanner.text.count(" -- "))
+        # Counting arrows takes a moment, where parsing too many would take long.
+        limits.check_link_count(
+            scanner.text.count("->") if self._directed else 2 * scanner.text.count(" -- ")
+        )
         if not scanner.accept("{"):
             read_id(scanner)
             scanner.expect("{")
@@ -105,9 +108,17 @@ class _Parser:
                 return
             nodes = self._nodes(name)
             had_edges = self._edges(nodes)
-            label = self._attributes().get("label")
-            if label is not None and not had_edges:
-                self._network.labels.update((node, label_text(label, node)) for node in nodes)
+            attributes = self._attributes()
+            if not had_edges:
+                self._label(nodes, attributes)
+
+    def _label(self, nodes: list[str], attributes: dict[str, str]) -> None:
+        labels = self._network.labels
+        for node in nodes:
+            if "label" in attributes:
+                labels[node] = label_text(attributes["label"], node)
+            elif not labels[node]:
+                labels[node] = attributes.get("name")  # igraph numbers its nodes, and names them so.
 
     def _edges(self, sources: Collection[str]) -> bool:
         """The rest of a chain such as `a -> {b c} -> d`, if there is one."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.networks.network import Malformed, Network, check_edge_marks
+from crawlviz.formats.networks.network import Malformed, Network
 from crawlviz.formats.networks.scanner import END, Scanner, decode_entities
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 
@@ -32,7 +32,8 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, options: ReadOptions) -> Reading:
-    check_edge_marks(document.data.count(b"edge [") + document.data.count(b"edge["))
+    # Counting edges takes a moment, where parsing too many would take long.
+    limits.check_link_count(document.data.count(b"edge [") + document.data.count(b"edge["))
     scanner = Scanner(_TOKEN, document.text())
     network = Network(options.swap)
     try:
@@ -65,7 +66,7 @@ def _read_graph(scanner: Scanner, network: Network) -> None:
             edge = _record(scanner, "edge", EDGE_KEYS, required=("source", "target"))
             own = _boolean(edge["directed"]) if "directed" in edge else None
             edges.append((edge["source"], edge["target"], own))
-            check_edge_marks(len(edges))
+            limits.check_link_count(len(edges))
         elif key == "directed":
             directed = _boolean(scanner.value)
             scanner.advance()

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.encoding import Encoding
+from crawlviz.formats.finishing import SWAPPED
 from crawlviz.formats.naming import name_nodes
 from crawlviz.formats.reading import Reading, excerpt
 from crawlviz.graph.model import LinkGraph, page_name
@@ -70,7 +71,7 @@ class Network:
                 f"such as {excerpt(undeclared[0])}."
             )
         if self._swap:
-            self.note("Every link was turned round.")
+            self.note(SWAPPED)
         names = name_nodes(self.labels | dict.fromkeys(undeclared))
         pages = {page_name(name): [names[end] for end in self._links[node]] for node, name in names.items()}
         return Reading(LinkGraph(pages), format_name, encoding.name, encoding.guessed, notes=(*self._notes,))
@@ -87,9 +88,3 @@ class Network:
             raise limits.too_many_links()
         if not directed:
             self.note("Each undirected edge became two links.")
-
-
-def check_edge_marks(count: int) -> None:
-    """Counting the marks that begin edges takes a moment, where parsing that many would take long."""
-    if count > limits.MAX_LINKS:
-        raise limits.too_many_links()

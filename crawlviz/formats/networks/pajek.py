@@ -5,7 +5,7 @@ cell other than zero is one link. A file holds one network, and its partitions a
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
@@ -14,6 +14,7 @@ from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 
 # One short line can declare any number of vertices, and each would take memory.
 MAX_UNMENTIONED_VERTICES = 100_000
+LINKS_PER_EDGE = {"*arcs": 1, "*arcslist": 1, "*edges": 2, "*edgeslist": 2}
 SKIPPED_SECTIONS = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
 
 _OPENING = re.compile(r"(?:\A|[\r\n])[ \t]*+\*vertices[ \t]++[0-9]", re.IGNORECASE | re.ASCII)
@@ -27,6 +28,8 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document, options: ReadOptions) -> Reading:
     limits.check_table_lines(document.data)
+    if len(document.data) > limits.MAX_LINKS:  # No smaller file can hold that many.
+        _check_link_count(document.lines())
     parser = _Parser(Network(options.swap), len(document.data))
     number = 0
     try:
@@ -36,6 +39,19 @@ def read(document: Document, options: ReadOptions) -> Reading:
     except Malformed as cause:
         raise cause.at("Pajek file", number) from None
     return parser.network.reading("Pajek", document.encoding)
+
+
+def _check_link_count(lines: Iterable[str]) -> None:
+    """Counting words is much quicker than making the links."""
+    links = links_per_edge = 0
+    is_list = False
+    for words in filter(None, map(str.split, lines)):
+        if words[0][0] == "*":
+            section = words[0].lower()
+            links_per_edge, is_list = LINKS_PER_EDGE.get(section, 0), section.endswith("list")
+        elif words[0][0] not in "%#":
+            links += links_per_edge * (len(words) - 1 - words[0].endswith(":") if is_list else 1)
+            limits.check_link_count(links)
 
 
 class _Parser:
@@ -85,7 +101,7 @@ class _Parser:
         if name == "*vertices":
             self._declare_vertices(arguments)
             self._read_row = self._read_vertex
-        elif name in ("*arcs", "*edges", "*arcslist", "*edgeslist"):
+        elif name in LINKS_PER_EDGE:
             self._read_row = self._read_edges
         elif name == "*matrix":
             self._read_row = self._read_cells

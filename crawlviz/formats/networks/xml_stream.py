@@ -15,7 +15,7 @@ from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import BYTE_ORDER_MARK, Document
 from crawlviz.formats.encoding import Encoding, find_encoding
-from crawlviz.formats.networks.network import Malformed, check_edge_marks
+from crawlviz.formats.networks.network import Malformed
 from crawlviz.formats.reading import excerpt
 
 CHUNK_BYTES = 1 << 20
@@ -27,6 +27,7 @@ _PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"
 _ROOT = re.compile(_PROLOGUE + r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?(\w+)(?:[\s>/\[]|\Z)", re.DOTALL)
 _EXTERNAL_DTD = re.compile(_PROLOGUE + r"(<!DOCTYPE[^\[<>]*>)", re.DOTALL)
 _DECLARED_ENCODING = re.compile(r"""<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_UNDIRECTED = re.compile(r"""<graph [^>]*(edgedefault|defaultedgetype)=["']undirected""")
 
 
 class Handler(Protocol):
@@ -58,7 +59,7 @@ def choice(typed: str, meanings: Mapping[str, bool]) -> bool:
 
 def stream(document: Document, format_name: str, handler: Handler) -> Encoding:
     """Show each element to the handler, and return the encoding that was used."""
-    check_edge_marks(document.data.count(b"<edge "))
+    _check_edge_count(document)
     path: list[str] = []
 
     def start(name: str, attributes: Attributes) -> None:
@@ -95,6 +96,16 @@ def stream(document: Document, format_name: str, handler: Handler) -> Encoding:
     except expat.ExpatError as error:
         raise _explain(error).at(format_name, skipped_lines + error.lineno) from None
     return encoding
+
+
+def _check_edge_count(document: Document) -> None:
+    """Counting tags takes a moment, where parsing too many would take long."""
+    data = document.data
+    # A single edge may still say that it is directed.
+    all_undirected = _UNDIRECTED.search(document.head) and data.count(b"directed") == data.count(
+        b"undirected"
+    )
+    limits.check_link_count(data.count(b"<edge ") * (2 if all_undirected else 1))
 
 
 def _encoding(document: Document) -> Encoding:

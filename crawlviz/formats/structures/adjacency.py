@@ -25,6 +25,8 @@ def is_adjacency(value: dict[str, Any]) -> bool:
 
 
 def from_adjacency(value: dict[str, Any]) -> Pages:
+    if _is_matrix(value):
+        raise InputError('This is an adjacency matrix. Give each page its links instead, as in {"a": ["b"]}.')
     builder = GraphBuilder()
     for page in value:  # Keys first: their order is the page order.
         builder.add_page(page)
@@ -34,6 +36,12 @@ def from_adjacency(value: dict[str, Any]) -> Pages:
             links = links.get(_links_key(links))
         add_links(builder, page, links, f"The page {excerpt(page)}")
     return builder.pages
+
+
+def _is_matrix(value: dict[str, Any]) -> bool:
+    """A 0 there is no link, and pandas may have written it by rows or by columns."""
+    is_square = all(isinstance(row, dict) and row.keys() == value.keys() for row in value.values())
+    return is_square and any(0 in row.values() for row in value.values())
 
 
 def from_pairs(pairs: list[list[Any]]) -> Pages:

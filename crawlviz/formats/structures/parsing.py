@@ -10,11 +10,13 @@ from crawlviz.formats.reading import Reading, ReadOptions
 from crawlviz.formats.structures.python_literal import parse_python
 from crawlviz.formats.structures.shapes import read_value
 
-_PREAMBLE = r"(?:```\w*|#.*|//.*|(?:import \w|from \S+ import ).*|\s)*+"
+_PREAMBLE = r'(?:```\w*|#.*|//.*|"""(?s:.*?)"""\n|(?:import \w|from \S+ import ).*|\s)*+'
 # A bracket is not enough: a table may begin with "[draft]" or "{id}".
-_JSON = re.compile(_PREAMBLE + r"""(\{\s*(["'}/#]|\w+\s*:|$)|\[\s*(["'{\[\]]|$))""")
+_JSON = re.compile(_PREAMBLE + r"""(\{\s*(["'}/#]|\w+\s*:|$)|\[\s*(["'{\[\]]|$)|\[\d+, ?\d+\]\n)""")
 _PYTHON = re.compile(
-    _PREAMBLE + r"""(((const|let|var) )?[\w.]+ *(:[\w\[\], ]+)?= *[{\[]|\{\s*(['#]|\w+\s*:)|\[\s*(\(|\['))"""
+    _PREAMBLE
+    + r"""(((const|let|var) )?[\w.]+ *(:[\w\[\], ]+)?= *[{\[]|\{\s*(['#]|\w+\s*:)|\[\s*(\(|\[')"""
+    + r"""|defaultdict\([^,\n]+,\s*\{|\((\d+|['"][^'"\n]*['"]),.*\),?\n)"""
 )
 
 

@@ -13,6 +13,7 @@ from crawlviz.formats.structures.node_link import is_node_link
 
 _CONTAINERS = (ast.Dict, ast.List, ast.Tuple, ast.Set)
 _DECLARATION = re.compile(r"\A\s*(const|let|var)\s+")  # JavaScript's objects are nearly Python's.
+_PRINTED_DEFAULTDICT = re.compile(r"\A\s*defaultdict\([^,]+,\s*(.*)\)\s*\Z", re.DOTALL)
 
 
 def parse_python(text: str) -> tuple[object, list[str]]:
@@ -22,7 +23,8 @@ def parse_python(text: str) -> tuple[object, list[str]]:
             f"The Python text is longer than the limit of {limits.MAX_PYTHON_CHARACTERS:,} characters. "
             "Save it with json.dump."
         )
-    statements = _parse(textwrap.dedent(_DECLARATION.sub("", without_fence(text))))
+    text = _PRINTED_DEFAULTDICT.sub(r"\1", _DECLARATION.sub("", without_fence(text)))
+    statements = _parse(textwrap.dedent(text))
     values: dict[str, object] = {}
     for statement in statements:
         if isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr) and isinstance(

@@ -14,6 +14,7 @@ from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, sample_rows
 from crawlviz.formats.tables.links import TableText, read_rows
 from crawlviz.formats.tables.rows import split_rows
+from crawlviz.formats.tables.writing import HEADER
 
 # In order of preference: names often hold commas, and hardly ever tabs.
 FORMAT_NAMES = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with pipes", ",": "CSV"}
@@ -21,8 +22,10 @@ FORMAT_NAMES = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with pipes", 
 _EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*[\r\n]', re.IGNORECASE)
 
 
-def names_its_separator(document: Document) -> bool:
-    return bool(_EXCEL_HINT.match(document.head))
+def opens_as_a_table(document: Document) -> bool:
+    """After Excel's hint or our own header, a name that looks like another format is only a name."""
+    first_line = document.head.partition("\n")[0]
+    return bool(_EXCEL_HINT.match(document.head)) or first_line in (",".join(HEADER), "\t".join(HEADER))
 
 
 def read(document: Document, options: ReadOptions) -> Reading:

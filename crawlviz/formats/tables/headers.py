@@ -1,22 +1,24 @@
 """What link tools call their columns."""
 
+import re
 from collections.abc import Sequence
 
 # Best first. Screaming Frog has both Destination and Target, and its Target holds "_blank".
 SOURCE_NAMES = """
     sourceurl fromurl urlfrom sourcepage frompage pagefrom sourcepageurl referringpageurl referringurl
-    referringpage linkingpage linkingurl linkfrom parenturl originurl srcurl sourceaddress
+    referringpage linkingpage linkingurl linkfrom linkedfrom parenturl originurl originpage srcurl
+    sourceaddress
     source from src origin referrer referer parent foundon sourcenode fromnode fromnodeid sourceid fromid
-    startid node1 id1 quelle von origen origem origine fuente desde bron
+    startid node1 vertex1 id1 quelle von origen origem origine fuente desde bron
     源网址 源地址 源页面 源链接 源url 源节点 来源网址 来源地址 来源页面 来源链接 来源url 来源 起点 起始页面
     源 从
     來源網址 來源頁面 來源連結 來源url 來源 起點 從 リンク元
 """.split()  # noqa: SIM905
 TARGET_NAMES = """
     destinationurl targeturl tourl urlto destinationpage targetpage topage pageto targetpageurl linkedurl
-    linkedpage linkto linksto childurl desturl dsturl targetaddress
+    linkedpage linktopage linkto linksto childurl desturl dsturl targetaddress
     destination to dest dst target child targetnode tonode tonodeid targetid toid
-    endid node2 id2 ziel nach destino destinazione cible hasta doel
+    endid node2 vertex2 id2 ziel nach destino destinazione cible hasta doel
     目标网址 目标地址 目标页面 目标链接 目标url 目标节点 目的地址 目的地 目标 终点 目的 到
     目標網址 目標頁面 目標連結 目標url 目標 終點 リンク先
 """.split()  # noqa: SIM905
@@ -25,6 +27,11 @@ TARGET_NAMES = """
 PAGE_NAMES = ("pageurl", "url", "page", "address", "网址", "網址", "页面", "頁面")
 LINK_NAMES = ("linkurl", "link", "href", "outlink", "链接", "連結")
 
+# Names such as "source_domain". They show a header and a direction, but can't choose among many columns.
+_LIKE_A_SOURCE = re.compile(r"source|src|origin|parent|referr|(back|in|incoming|inbound)link|[来來]?源|起|父")
+_LIKE_A_TARGET = re.compile(r"target|dest|dst|child|目[标標的]|[终終]|子")
+
+DESCRIPTION_NAMES = ("label", "title", "anchor", "anchortext", "description", "标题", "標題")
 TYPE_NAMES = ("type", "linktype", "typ", "tipo", "类型", "類型")
 LINK_COUNT_NAMES = ("inlinks", "outlinks", "uniqueinlinks", "uniqueoutlinks", "indegree", "outdegree")
 
@@ -54,3 +61,11 @@ def link_columns(header: Sequence[str]) -> tuple[list[int], list[int]]:
 
 def names_both_ends(cells: Sequence[str]) -> bool:
     return all(link_columns(cells))
+
+
+def is_like_a_source(name: str) -> bool:
+    return "." not in name and bool(_LIKE_A_SOURCE.match(plain(name)))
+
+
+def is_like_a_target(name: str) -> bool:
+    return "." not in name and bool(_LIKE_A_TARGET.match(plain(name)))

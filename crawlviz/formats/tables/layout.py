@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from crawlviz.errors import InputError
-from crawlviz.formats.reading import AmbiguousColumns, ReadOptions, excerpt
+from crawlviz.formats.reading import AmbiguousColumns, ReadOptions, excerpt, listed
 from crawlviz.formats.tables import headers
-from crawlviz.formats.tables.cells import is_number, is_url
+from crawlviz.formats.tables.cells import is_list, is_number, is_url
 from crawlviz.formats.tables.rows import Row
+from crawlviz.formats.tables.writing import HEADER
 
 SAMPLE_ROWS = 200
 MAX_TITLE_ROWS = 30
@@ -42,6 +43,7 @@ def find_layout(sample: Sequence[Row], options: ReadOptions) -> Layout:
     rows = [cells for _, cells in sample]
     if all(_filled(cells) < 2 for cells in rows):
         raise _one_column(sample[0])
+    refuse_matrix(rows)
     title_rows, has_header = _find_top(rows, options)
     header = rows[title_rows] if has_header else []
     body = rows[title_rows + has_header :]
@@ -51,9 +53,21 @@ def find_layout(sample: Sequence[Row], options: ReadOptions) -> Layout:
     columns = _column_names(header, len(header) or max(map(len, body)))
     values = [[row[i] for row in body if i < len(row) and row[i]] for i in range(len(columns))]
     source, target = _choose_columns(header, columns, values, options)
+    lists = list(filter(is_list, values[target]))
+    if 4 * len(lists) > len(values[target]) and tuple(header) != HEADER:  # Our own table holds any name.
+        raise InputError(
+            f"Column {excerpt(columns[target])} holds several links in a cell, such as {excerpt(lists[0])}. "
+            "Give each link its own row, or save the crawl as JSON Lines."
+        )
     if options.swap:
         source, target = target, source
     return Layout(title_rows, header, columns, source, target, _mostly_urls(values[source]))
+
+
+def refuse_matrix(rows: Sequence[Cells]) -> None:
+    marks = {"0", "1", "0.0", "1.0"}
+    if len(rows) > 2 and all(len(cells) == len(rows) and {*cells} <= marks for cells in rows):
+        raise InputError("This is an adjacency matrix. Write one link on each line instead, as in a -> b.")
 
 
 def _one_column(row: Row) -> InputError:
@@ -64,15 +78,19 @@ def _one_column(row: Row) -> InputError:
     )
 
 
-def _find_top(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, bool]:
-    """How many title rows there are, and whether a header follows them."""
+def has_chosen_names(cells: Cells, options: ReadOptions) -> bool:
     chosen = {
         name.strip().casefold()
         for name in (options.source_column, options.target_column)
         if name and not name.strip().isdecimal()
     }
+    return bool(chosen) and chosen <= {cell.casefold() for cell in cells}
+
+
+def _find_top(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, bool]:
+    """How many title rows there are, and whether a header follows them."""
     for index, cells in enumerate(rows[:MAX_TITLE_ROWS]):
-        if headers.names_both_ends(cells) or (chosen and chosen <= {cell.casefold() for cell in cells}):
+        if headers.names_both_ends(cells) or has_chosen_names(cells, options):
             return index, True
         if sum(map(is_url, cells)) >= 2:
             break
@@ -91,10 +109,14 @@ def _looks_like_header(first: Cells, rest: Sequence[Cells]) -> bool:
     """A header with unfamiliar names shows by being unlike the rows below it."""
     if any(map(is_url, first)):
         return False
+    if _filled(first) >= 2 and not first[0] and rest and all(row[0].isdecimal() for row in rest):
+        return True  # pandas and R leave the column of row numbers unnamed.
     below = {cell for row in rest for cell in row}
     if sum(cell in below for cell in first[:2] if cell):
         return False
     if any(headers.link_columns(first)) or headers.best_match(first, headers.PAGE_NAMES[:2]):
+        return True
+    if any(map(headers.is_like_a_source, first)) and any(map(headers.is_like_a_target, first)):
         return True
     for column, cell in enumerate(first):
         values = [row[column] for row in rest if column < len(row) and row[column]]
@@ -139,26 +161,43 @@ def _by_content(
     header: Cells, values: Sequence[Cells], sources: list[int], targets: list[int]
 ) -> tuple[list[int], list[int]]:
     """Complete what the header says, if exactly two columns can hold pages."""
-    filled = [column for column, cells in enumerate(values) if cells]
-    urls = [column for column in filled if _mostly_urls(values[column])]
-    names = [column for column in filled if not all(map(is_number, values[column]))]
-    whole_numbers = [column for column in filled if all(map(str.isdecimal, values[column]))]
-
-    if headers.best_match(header, headers.LINK_COUNT_NAMES):
-        pair: list[int] = []
-    elif len(urls) == 1 and not any(any(map(is_url, values[c])) for c in filled if c not in urls):
-        pair = []  # URLs beside their titles or status codes
-    elif len(filled) == 2:
-        pair = filled
-    elif len(urls) == 2 and not header:
-        pair = urls
-    else:
-        pair = names or whole_numbers
+    pair = _page_columns(header, values)
     if len(pair) != 2 or not {*sources, *targets} <= {*pair}:
         return sources, targets
-    if sources == pair[1:] or targets == pair[:1]:
+    left, right = (header[column] if header else "" for column in pair)
+    if any(headers.plain(name) in headers.DESCRIPTION_NAMES for name in (left, right)):
+        return sources, targets  # A list of pages, such as Gephi's Id and Label.
+    reads_backwards = headers.is_like_a_source(right) and not headers.is_like_a_source(left)
+    if sources == pair[1:] or targets == pair[:1] or (reads_backwards and not (sources or targets)):
         pair.reverse()
     return pair[:1], pair[1:]
+
+
+def _page_columns(header: Cells, values: Sequence[Cells]) -> list[int]:
+    """The columns that may hold pages."""
+    if headers.best_match(header, headers.LINK_COUNT_NAMES):
+        return []
+    filled = [column for column, cells in enumerate(values) if cells]
+    if len(filled) > 2 and header and not header[0] and all(map(str.isdecimal, values[0])):
+        filled = [column for column in filled if column]  # Row numbers.
+    if len(filled) > 2 and all(cell.startswith(("{}", "{'")) for cell in values[filled[2]]):
+        return filled[:2]  # networkx writes each link's attributes after it.
+    urls = [column for column in filled if _mostly_urls(values[column])]
+    if len(urls) == 1 and not any(any(map(is_url, values[c])) for c in filled if c not in urls):
+        return []  # URLs beside their titles or status codes
+    if len(filled) == 2:
+        return filled
+    if len(urls) == 2 and not header:
+        return urls
+    names = [column for column in filled if not all(map(is_number, values[column]))]
+    whole_numbers = [column for column in filled if all(map(str.isdecimal, values[column]))]
+    if whole_numbers[:2] != filled[:2]:
+        return names or whole_numbers
+    if names:
+        return filled  # Two ids and then words: either may be the link.
+    # An edge list with whole weights. Row numbers would not repeat, and an adjacency list is ragged.
+    has_weights = not header and len({*values[filled[0]]}) < len(values[filled[0]]) == len(values[filled[-1]])
+    return filled[:2] if has_weights and len(filled) <= 5 else whole_numbers
 
 
 def chosen_column(choice: str, columns: tuple[str, ...]) -> int:
@@ -169,7 +208,7 @@ def chosen_column(choice: str, columns: tuple[str, ...]) -> int:
     for spellings in (numbers, [name.casefold() for name in columns]):
         if spellings.count(choice.casefold()) == 1:
             return spellings.index(choice.casefold())
-    raise AmbiguousColumns(f"There is no column {choice!r}. The columns are {_listed(columns)}.", columns)
+    raise AmbiguousColumns(f"There is no column {choice!r}. The columns are {listed(columns)}.", columns)
 
 
 def _why_ambiguous(header: Cells, columns: tuple[str, ...]) -> str:
@@ -178,11 +217,7 @@ def _why_ambiguous(header: Cells, columns: tuple[str, ...]) -> str:
             "This is a list of pages, not links: it only counts each page's links. "
             "In Screaming Frog, use Bulk Export > Links > All Inlinks."
         )
-    return f"Can't tell the source and target columns. Choose them from {_listed(columns)}."
-
-
-def _listed(columns: tuple[str, ...]) -> str:
-    return ", ".join(map(excerpt, columns[:20])) + (", …" if len(columns) > 20 else "")
+    return f"Can't tell the source and target columns. Choose them from {listed(columns)}."
 
 
 def _filled(cells: Cells) -> int:

@@ -83,7 +83,9 @@ class LinkCollector:
         self.unusual: Counter[str] = Counter()
         self.other_types: Counter[str] = Counter()
         self.builder = GraphBuilder()
-        self._header = (layout.header[layout.source], layout.header[layout.target]) if layout.header else None
+        ends = (layout.header[layout.source], layout.header[layout.target]) if layout.header else None
+        # pandas numbers unnamed columns, and then "0,1" further down is a link.
+        self._header = None if ends and ends[0].isdecimal() else ends
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         """Does what `add_row` does for each row, with a short cut for an ordinary link."""

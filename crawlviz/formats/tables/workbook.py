@@ -14,10 +14,10 @@ from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
 from crawlviz.formats.encoding import UTF_8
-from crawlviz.formats.reading import Reading, ReadOptions, excerpt
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt, listed
 from crawlviz.formats.tables.cells import is_url
 from crawlviz.formats.tables.headers import names_both_ends
-from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, sample_rows
+from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, has_chosen_names, sample_rows
 from crawlviz.formats.tables.links import read_rows
 from crawlviz.formats.tables.rows import Row
 
@@ -36,9 +36,8 @@ def read(document: Document, options: ReadOptions) -> Reading:
 
     try:
         _check_archive(document.data)
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # They are about styles and other things we don't read.
+        # The warnings are about styles and other things we don't read.
+        with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(document.data), read_only=True, data_only=True)
             with closing(book):
                 return _read_best_sheet(book.worksheets, options)
@@ -80,17 +79,31 @@ def _read_best_sheet(sheets: list[Any], options: ReadOptions) -> Reading:
     filled = [sheet for sheet in sheets if samples[sheet]]
     if not filled:
         raise InputError("The workbook is empty.")
-    with_header = (sheet for sheet in filled if any(map(names_both_ends, samples[sheet][:MAX_TITLE_ROWS])))
-    sheet = next(with_header, filled[0])
+    sheet = max(filled, key=lambda sheet: (sheet.sheet_state == "visible", _fit(samples[sheet], options)))
     # A sheet doesn't store empty cells. Among URLs a short row may be a footer; among names it is a page.
     holds_urls = any(is_url(cell) for cells in samples[sheet] for cell in cells)
     width = 0 if holds_urls else max(map(len, samples[sheet]))
     left_out: Counter[str] = Counter()
     rows = ((number, cells + [""] * (width - len(cells))) for number, cells in _rows(sheet, left_out))
     reading = read_rows(rows, options, "Excel workbook", UTF_8, left_out)
-    if len(filled) == 1:
+    others = [other.title for other in filled if other is not sheet]
+    if not others:
         return reading
-    return replace(reading, notes=(*reading.notes, f"Read only the sheet {excerpt(sheet.title)}."))
+    note = (
+        f"Read only the sheet {excerpt(sheet.title)}, not {listed(others)}. To read another, save it as CSV."
+    )
+    return replace(reading, notes=(*reading.notes, note))
+
+
+def _fit(rows: list[list[str]], options: ReadOptions) -> tuple[bool, ...]:
+    """The signs that a sheet holds the links, strongest first."""
+    top = rows[:-1][:MAX_TITLE_ROWS]  # A header with nothing below it doesn't count.
+    return (
+        any(has_chosen_names(cells, options) for cells in top),
+        any(map(names_both_ends, top)),
+        any(sum(map(is_url, cells)) >= 2 for cells in rows),
+        any(sum(map(bool, cells)) >= 2 for cells in rows),
+    )
 
 
 def _rows(sheet: Any, left_out: Counter[str]) -> Iterator[Row]:

@@ -11,7 +11,7 @@ from crawlviz.formats.binary import SIGNATURES
 from crawlviz.formats.document import Document
 from crawlviz.formats.finishing import finish
 from crawlviz.formats.reading import Reading, ReadOptions
-from crawlviz.formats.text.lines import QUOTED, TABLE_SEPARATOR, content_lines, first_lines
+from crawlviz.formats.text.lines import QUOTED, TABLE_SEPARATOR, content_lines, first_lines, has_table_header
 from crawlviz.formats.text.name_lists import split_names
 from crawlviz.graph.model import GraphBuilder, LinkGraph
 
@@ -21,11 +21,12 @@ BOTH_WAYS = ("<->", "<-->", "↔", "--")
 _ARROW = re.compile(r"<--?>?|--?>|=>|[→←↔⟶]|(?<=\s)--(?=\s)")
 # Quoted names are matched too, so that an arrow or a semicolon inside one is passed over.
 _MARK = re.compile(rf"(?<![\w\\]){QUOTED}|(?P<mark>{_ARROW.pattern}|;(?=\s|$))")
+_BULLET = re.compile(r"\A[-*•] (?=\s*[\w/\"])")
 _MERMAID_HEADING = re.compile(r"(graph|flowchart) (TD|TB|BT|LR|RL);?")
 # Punctuation of this format, and beginnings that belong to comments or to other formats.
 _NEEDS_QUOTES = re.compile(
     rf"""{_ARROW.pattern}|[,，;|"\[\]{{}}]|:\s|\s/|://.*\s|\A(/|www\.).*\s|\A--|--\Z|\A\w+\s*=
-    |\A([#%*<`'(]|/[/*]|(strict|graph|digraph|flowchart|creator|version)\b)""",
+    |\A([#%*<`'(]|[-•]\s|/[/*]|(strict|graph|digraph|flowchart|creator|version)\b)""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -57,15 +58,16 @@ def _typed(name: str) -> str:
 
 def has_arrows(document: Document) -> bool:
     """A table can hold arrows too, as in the anchor text "Next ->", but seldom in its first column."""
-    arrow_lines = table_lines = 0
+    arrow_lines = 0
+    table_lines: list[str] = []
     for line in first_lines(document):
         source, *rest = _ARROW.split(re.sub(QUOTED, "name", line), maxsplit=1)
         is_split = TABLE_SEPARATOR.search(source.strip())
         if rest and (not is_split or re.fullmatch(r"([^\s,]+, )+\S+ |\w+://\S+ ", source)):
             arrow_lines += 1
         elif is_split:
-            table_lines += 1
-    return arrow_lines > 0 and arrow_lines >= table_lines
+            table_lines.append(line)
+    return arrow_lines > 0 and arrow_lines >= len(table_lines) and not has_table_header(table_lines)
 
 
 def read(document: Document, options: ReadOptions) -> Reading:
@@ -76,7 +78,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
     for number, line in content_lines(document):
         if _MERMAID_HEADING.fullmatch(line):
             continue
-        for parts in _chains(line):
+        for parts in _chains(_BULLET.sub("", line)):
             groups = [list(map(builder.add_page, split_names(part, number))) for part in parts[::2]]
             arrows = parts[1::2]
             if arrows and not all(groups[:-1]):

@@ -7,7 +7,15 @@ from crawlviz.formats import limits
 from crawlviz.formats.document import Document
 from crawlviz.formats.finishing import finish
 from crawlviz.formats.reading import Reading, ReadOptions
-from crawlviz.formats.text.lines import QUOTED, content_lines, first_lines, unquoted, words
+from crawlviz.formats.text.lines import (
+    ATTRIBUTES,
+    QUOTED,
+    content_lines,
+    first_lines,
+    has_table_header,
+    unquoted,
+    words,
+)
 from crawlviz.formats.text.name_lists import split_names, without_brackets
 from crawlviz.graph.model import GraphBuilder
 
@@ -17,11 +25,14 @@ _LIST_COMMA = re.compile(r"，|,\s|^[^/]*,|,(/|\w+://)")
 
 
 def has_colons(document: Document) -> bool:
-    lines = first_lines(document)
+    lines = [ATTRIBUTES.sub("", line) for line in first_lines(document)]
     entries = [line for line in lines if _ENTRY.fullmatch(line)]
     others = [
         line for line in lines if line not in entries and re.search(r"[\s,;|]", line.removeprefix("- "))
     ]
+    # A table's first column may hold titles, such as "Shop: tea".
+    if has_table_header(others) or all(re.match(r"[^\t]*[^:：\s] *\t", line) for line in lines):
+        return False
     if any(re.search(r":(\s|$)|：", line) for line in entries):
         return len(entries) > 2 * len(others)
     # "a:b,c" could be a row with "Help:Links" or "host:80" in it, unless a name comes back as a source.

@@ -7,13 +7,15 @@ from itertools import islice
 
 from crawlviz.formats.document import Document
 from crawlviz.formats.limits import MAX_LINE_CHARACTERS
-from crawlviz.formats.tables.layout import SAMPLE_ROWS
+from crawlviz.formats.tables.headers import names_both_ends
+from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, SAMPLE_ROWS
 
 QUOTED = r'"(?:[^"\\]|\\.)*+"'
 TABLE_SEPARATOR = re.compile(r"[,;|\t]")
+ATTRIBUTES = re.compile(r"[\s,;|]\{(['\"].*)?\}$")  # networkx writes: a b {'weight': 2}
 
 # "%20" and "//example.com" are names, so those two marks need a space after them.
-_COMMENT = re.compile(r"#|%[%\s]|%$|//\s|```\w*$")
+_COMMENT = re.compile(r"#|%[%\s]|%$|%MatrixMarket\s|//\s|```\w*$")
 _WORD = re.compile(rf"{QUOTED}(?!\S)|\S+")
 
 
@@ -26,6 +28,10 @@ def content_lines(document: Document) -> Iterator[tuple[int, str]]:
 
 def first_lines(document: Document) -> list[str]:
     return [line[:MAX_LINE_CHARACTERS] for _, line in islice(content_lines(document), SAMPLE_ROWS)]
+
+
+def has_table_header(lines: list[str]) -> bool:
+    return any(names_both_ends(TABLE_SEPARATOR.split(line)[:100]) for line in lines[:MAX_TITLE_ROWS])
 
 
 def words(line: str) -> list[str]:

@@ -16,22 +16,31 @@ from crawlviz.formats.finishing import finish, turned_round
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 from crawlviz.formats.tables.cells import is_number, is_url
 from crawlviz.formats.tables.headers import names_both_ends
-from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, SAMPLE_ROWS
+from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, SAMPLE_ROWS, refuse_matrix
 from crawlviz.formats.tables.links import TableText, read_rows
 from crawlviz.formats.tables.rows import Row
-from crawlviz.formats.text.lines import QUOTED, TABLE_SEPARATOR, content_lines, first_lines, words
+from crawlviz.formats.text.lines import (
+    ATTRIBUTES,
+    QUOTED,
+    TABLE_SEPARATOR,
+    content_lines,
+    first_lines,
+    has_table_header,
+    words,
+)
 from crawlviz.graph.model import GraphBuilder, LinkGraph
 
-_ATTRIBUTES = re.compile(r"\s\{(['\"].*)?\}$")  # networkx writes: a b {'weight': 2}
+_MATRIX_MARKET = re.compile(r"%%?MatrixMarket\s")
 # The first comment of a SNAP, KONECT or Matrix Market file.
-_UNDIRECTED = re.compile(r"#\s*Undirected graph|% sym\b|%%MatrixMarket.* symmetric")
+_UNDIRECTED = re.compile(r"#\s*Undirected graph|% sym\b|%%?MatrixMarket.* symmetric")
 
 
 def is_spaced(document: Document) -> bool:
-    lines = [re.sub(QUOTED, "name", _ATTRIBUTES.sub("", line)) for line in first_lines(document)]
-    if lines and _UNDIRECTED.match(document.head) and all(re.fullmatch(r"[\d\s.]+", line) for line in lines):
+    lines = [re.sub(QUOTED, "name", ATTRIBUTES.sub("", line)) for line in first_lines(document)]
+    is_declared = _UNDIRECTED.match(document.head) or _MATRIX_MARKET.match(document.head)
+    if lines and is_declared and all(re.fullmatch(r"[-+\d\s.eE]+", line) for line in lines):
         return True
-    if any(names_both_ends(TABLE_SEPARATOR.split(line)[:100]) for line in lines[:MAX_TITLE_ROWS]):
+    if has_table_header(lines):
         return False
     table_lines = sum(map(_is_table_line, lines))
     spaced_lines = sum(" " in line and not _is_table_line(line) for line in lines)
@@ -55,10 +64,10 @@ def read(document: Document, options: ReadOptions) -> Reading:
     if _starts_with_counts(document) or _starts_with_title(sample):
         left_out[f"{excerpt(' '.join(next(rows)[1]))} at the top is not a link"] = 1
         del sample[0]
-    _refuse_matrix(sample)
+    refuse_matrix(sample)
     has_header = any(names_both_ends(cells[:100]) for cells in sample[:MAX_TITLE_ROWS] if len(cells) > 1)
     if not (has_header or options.source_column or options.target_column):
-        if _has_weights(sample) or document.head.startswith("%%MatrixMarket"):
+        if _has_weights(sample) or _MATRIX_MARKET.match(document.head):
             options = replace(options, source_column="1", target_column="2")
         elif _is_adjacency_list(sample):
             return _read_adjacency_list(rows, document, options)
@@ -71,7 +80,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
 def _rows(document: Document) -> Iterator[Row]:
     for number, line in content_lines(document):
         if line[-1] == "}":
-            cells = words(_ATTRIBUTES.sub("", line))
+            cells = words(ATTRIBUTES.sub("", line))
             if len(cells) < 2:
                 raise InputError(f"Line {number} needs a source and a target before its attributes.")
             yield number, cells
@@ -83,7 +92,7 @@ def _starts_with_counts(document: Document) -> bool:
     """Whether the first line says how many pages and links follow."""
     rows = _rows(document)
     _, first = next(rows)
-    if document.head.startswith("%%MatrixMarket"):
+    if _MATRIX_MARKET.match(document.head):
         return True
     if len(first) != 2 or not all(cell.isdecimal() and len(cell) < 10 for cell in first):
         return False
@@ -105,11 +114,6 @@ def _starts_with_title(rows: list[list[str]]) -> bool:
     return (
         is_above_pairs and not any(map(is_url, first)) and all({*first}.isdisjoint(cells) for cells in rest)
     )
-
-
-def _refuse_matrix(rows: list[list[str]]) -> None:
-    if len(rows) > 2 and all(len(cells) == len(rows) and {*cells} <= {"0", "1"} for cells in rows):
-        raise InputError("This is an adjacency matrix. Write one link on each line instead, as in a -> b.")
 
 
 def _has_weights(rows: list[list[str]]) -> bool:
@@ -159,6 +163,8 @@ def _read_adjacency_list(rows: Iterator[Row], document: Document, options: ReadO
 def _both_ways(reading: Reading) -> Reading:
     pages = reading.graph.pages
     back = turned_round(pages)
+    if all(sorted(pages[page]) == sorted(back[page]) for page in pages):
+        return reading  # The file lists each edge from both ends already.
     graph = LinkGraph({page: [*pages[page], *(end for end in back[page] if end != page)] for page in pages})
     limits.check_link_count(graph.link_count)
     note = "The first comment says undirected, so each edge is two links."

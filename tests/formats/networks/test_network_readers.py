@@ -108,6 +108,13 @@ def test_gexf_says_what_it_assumed():
     )
 
 
+def test_dot_from_igraph_is_named_by_name():
+    assert pages("digraph { 0 [name=a]; 1 [name=x, label=b]; 1 [color=red]; 0 -> 1 }") == {
+        "a": ["b"],
+        "b": [],
+    }
+
+
 def test_gml_from_yed_is_undirected_unless_it_says_otherwise():
     assert pages("""# a comment
         Creator "yFiles"

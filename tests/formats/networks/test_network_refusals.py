@@ -72,6 +72,20 @@ def test_the_link_limit_is_exact(sample, monkeypatch):
         read_bytes(data)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "*Vertices 2\n*Arcslist\nbroken\n1 2 2 2 2",
+        "*Vertices 2\n*Edges\nbroken\n1 2",
+        '<graphml><graph edgedefault="undirected"><edge broken/><edge broken/>',
+    ],
+)
+def test_too_many_links_are_refused_before_parsing(text, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_LINKS", 3)
+    with pytest.raises(InputError, match="limit of 3 links"):
+        read_bytes(text.encode())
+
+
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_damage_gives_a_sound_graph_or_a_refusal(sample):
     chance = random.Random(sample)
