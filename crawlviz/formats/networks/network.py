@@ -41,6 +41,7 @@ class Network:
         self.labels[self._id(node)] = label or known
 
     def add_edge(self, source: str, target: str, directed: bool) -> None:
+        directed = directed or source == target  # A self-link is the same link both ways.
         self._count(1, directed)
         source, target = self._id(source), self._id(target)
         if self._swap or not directed:
@@ -58,7 +59,7 @@ class Network:
                 self._links[source].extend(targets)
         if self._swap or not directed:
             for target in targets:
-                self._links[target].extend(sources)
+                self._links[target].extend(source for source in sources if directed or source != target)
 
     def drop_repeats(self) -> None:
         self._links = {node: list(dict.fromkeys(links)) for node, links in self._links.items()}

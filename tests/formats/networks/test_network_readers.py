@@ -20,6 +20,23 @@ def pages(text):
     return read_bytes(text.encode()).graph.pages
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<graphml><graph edgedefault="undirected"><edge source="a" target="a"/></graph></graphml>',
+        '<gexf><graph><edge source="a" target="a"/></graph></gexf>',
+        'graph [ node [ id 1 label "a" ] edge [ source 1 target 1 ] ]',
+        "graph { a -- a }",
+        '*Vertices 1\n1 "a"\n*Edges\n1 1',
+        '{"directed": false, "nodes": [{"id": "a"}], "links": [{"source": "a", "target": "a"}]}',
+        "Source,Target,Type\na,a,Undirected",
+        "a <-> a",
+    ],
+)
+def test_an_undirected_self_link_is_one_link_in_every_format(text):
+    assert pages(text) == {"a": ["a"]}
+
+
 @pytest.mark.parametrize("name", CAFE)
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
