@@ -12,7 +12,7 @@ from crawlviz.sizing.measure_urls import generated_urls
 
 URLS = 1_000_000
 ERROR_RATE = 0.01
-REPEATS = 7
+REPEATS = 15
 TIMES_AS_FAST = {"rbloom": 1, "pybloom_live": 10}  # The targets.
 
 

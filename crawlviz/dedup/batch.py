@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterable, Sequence
 from itertools import repeat
-from typing import Any
 
 import mmh3
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 # A slot for every bit beats sorting, until the bits outnumber the positions by about this much.
 _MAX_BITS_A_POSITION = 32
+_SIEVE_SLOTS = 2**19  # A power of two, well above the positions in a chunk.
 _33 = np.uint64(33)
 
 
@@ -52,38 +52,50 @@ def check_chunk(
 
 
 def _set_bits(array: NDArray[np.uint8], columns: NDArray[np.int64]) -> NDArray[np.uint8]:
-    """Set each column's bits, and count for each those that were still clear at its turn. Uses up `columns`."""
-    offsets = columns.ravel()
-    narrowest = np.uint32 if array.size <= 2**29 else np.uint64  # 32 bits are half the work.
-    positions: NDArray[np.unsignedinteger[Any]] = offsets.astype(narrowest)
-    offsets >>= 3
-    masks = _masks(positions)
-    clear = (array.take(offsets, mode="wrap") & masks) == 0  # Nothing wraps: that mode is the fastest.
+    """Set each column's bits, and count for each those that were still clear at its turn."""
+    positions = columns.ravel()
+    offsets = positions >> 3
+    masks = np.uint8(0x80) >> (positions.astype(np.uint8) & np.uint8(7))
+    masks &= ~array.take(offsets, mode="wrap")  # Nothing wraps: that mode is the fastest.
+    clear = masks != 0
 
-    # Order matters only for a clear bit that is named twice. Sorting finds those.
-    named = positions.compress(clear)
-    named.sort()
-    contested = named[1:][named[1:] == named[:-1]]
-    np.bitwise_or.at(array, contested >> 3, _masks(contested))
+    # Order matters only for a clear bit that is named twice. Two sieves, on different digits, leave little else.
+    rivals = _may_repeat(positions)
+    rivals = rivals[clear[rivals]]
+    rivals = rivals[_may_repeat(positions[rivals] >> 4)]
 
-    # What is still clear is named once, so adding sets it. `add.at` is far faster than `bitwise_or.at`.
-    masks &= ~array.take(offsets, mode="wrap")
+    # The rest are clear and named once, so adding sets them. `add.at` is far faster than `bitwise_or.at`.
+    rival_masks = masks[rivals]
+    masks[rivals] = 0
     np.add.at(array, offsets, masks)
+    np.bitwise_or.at(array, offsets[rivals], rival_masks)
 
     # A contested bit was clear only for the first URL to name it.
-    rivals = np.flatnonzero(clear & (masks == 0))
     turns = rivals % columns.shape[1]
-    contest = contested.searchsorted(positions[rivals])
-    first_turn = np.full(contested.size, columns.shape[1])
+    contest = np.sort(positions[rivals]).searchsorted(positions[rivals])
+    first_turn = np.full(rivals.size, columns.shape[1])
     np.minimum.at(first_turn, contest, turns)
     clear[rivals] = turns == first_turn[contest]
     counts: NDArray[np.uint8] = clear.reshape(columns.shape).sum(axis=0, dtype=np.uint8)
     return counts
 
 
-def _masks(positions: NDArray[np.unsignedinteger[Any]]) -> NDArray[np.uint8]:
-    """Each position's bit within its byte."""
-    return np.uint8(0x80) >> (positions.astype(np.uint8) & np.uint8(7))
+def _may_repeat(values: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The index of each value that occurs more than once, and of a few others. Far faster than sorting.
+
+    Each value writes its index to a slot, and reads the slot back. Any other index there is a rival's.
+    An index may come more than once.
+
+    >>> sorted(_may_repeat(np.array([5, 7, 5, 9])).tolist())
+    [0, 2]
+    """
+    own = np.arange(values.size, dtype=np.min_scalar_type(values.size))
+    slots = values & (_SIEVE_SLOTS - 1)
+    table = np.empty(_SIEVE_SLOTS, own.dtype)
+    table[slots] = own
+    found = table.take(slots, mode="wrap")
+    overwritten = np.flatnonzero(found != own)
+    return np.concatenate((overwritten, found[overwritten]))
 
 
 def _position_columns(urls: Sequence[str], bits: int, hashes: int, seed: int) -> NDArray[np.int64]:

@@ -10,7 +10,8 @@ from crawlviz.errors import InputError
 
 MAX_BITS = 2**35  # 4 GiB.
 MAX_SEED = 2**32 - 1
-CHUNK_URLS = 8192  # Enough to hide what a call to numpy costs, few enough to stay in the cache.
+# Enough to hide what a call to numpy costs, few enough to stay in the cache.
+CHUNK_URLS, CHUNK_POSITIONS = 8192, 40_000
 FEWEST_FOR_NUMPY = 500  # Fewer aren't worth the time that importing it takes.
 
 
@@ -39,7 +40,8 @@ class BloomFilter(Method):
             raise InputError("urls must be a list of URLs, not one string. For one URL, use check.")
         answers: list[bool] = []
         remaining = iter(urls)
-        while len(chunk := list(islice(remaining, CHUNK_URLS))) >= FEWEST_FOR_NUMPY:
+        at_once = min(CHUNK_URLS, CHUNK_POSITIONS // self.hashes)
+        while len(chunk := list(islice(remaining, at_once))) >= FEWEST_FOR_NUMPY:
             from crawlviz.dedup.batch import check_chunk
 
             seen, harmless = check_chunk(self.array, chunk, self.bits, self.hashes, self.seed)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawlviz.dedup import bloom
+from crawlviz.dedup import batch, bloom
 from crawlviz.dedup.batch import _set_bits, all_positions, taken_for_seen
 from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.dedup.hashing import positions
@@ -45,9 +45,11 @@ def assert_same_as_plain(batches, *arguments):
     st.integers(1, 32) | st.integers(1, 3),
     st.integers(0, 2**32 - 1),
     st.integers(1, 30),
+    st.sampled_from([1, 4, 32, 512]),  # Few slots, so that different positions share one.
 )
-def test_batches_equal_plain_checks(batches, bits, hashes, seed, chunk):
-    with patch.multiple(bloom, FEWEST_FOR_NUMPY=1, CHUNK_URLS=chunk):
+def test_batches_equal_plain_checks(batches, bits, hashes, seed, chunk, slots):
+    small_chunks = patch.multiple(bloom, FEWEST_FOR_NUMPY=1, CHUNK_URLS=chunk)
+    with small_chunks, patch.object(batch, "_SIEVE_SLOTS", slots):
         assert_same_as_plain(batches, bits, hashes, seed)
 
 
