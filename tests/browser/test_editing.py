@@ -176,6 +176,22 @@ def test_generate_and_merge_spellings(tab):
     expect(tab.sentence).to_contain_text("crawl 7 pages")
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["x -> y, z", "https://corner-shop.example/ -> " + ", ".join(f"/{n}" for n in range(60))],
+    ids=["other", "grown"],
+)
+def test_pasted_pages_come_into_view(tab, text):
+    tab.press("Edit links")
+    tab.page.get_by_label("Links as text").fill(text)
+    tab.press("Apply text")
+    expect(tab.sentence).to_contain_text(f"crawl {text.count(',') + 2} pages")
+    box = tab.page.locator(".network").bounding_box()
+    for x, y in map(tab.on_screen, tab.saved_graph().positions.values()):
+        assert 0 < x - box["x"] < box["width"]
+        assert 0 < y - box["y"] < box["height"]
+
+
 def test_text_without_arrows_says_how_it_was_read(tab):
     tab.press("Edit links")
     tab.page.get_by_label("Links as text").fill("about us\ncontact us")

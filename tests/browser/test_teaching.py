@@ -25,6 +25,7 @@ def test_a_lost_pages_story_names_the_step_the_bits_and_the_culprits(tab):
     expect(pane(tab)).to_contain_text(
         "Never found, because /archive was refused at step 28; its bits 16 and 28 had been set by / and /blog."
     )
+    expect(tab.player.locator(".tooltip")).to_be_hidden()
     tab.press("step 28")
     tab.expect_step(28)
     expect(pane(tab).get_by_role("heading")).to_have_text("/archive/2022: cut off")

@@ -4,6 +4,17 @@ import { LABEL_SCALE } from "./labels.js";
 
 const LABELLED_UP_TO_PAGES = 150;
 
+/**
+ * Whether an edit calls for a new camera: it replaced every page, or it added some outside a view that held them all.
+ * @param {function({x: number, y: number}): boolean} isInView
+ */
+export function needsReframing(before, after, isInView) {
+  const place = ({ x, y }) => [x, y].map(Math.round).join();
+  const taken = new Set(before.map(place));
+  const replaced = after.length > 1 && !after.some((node) => taken.has(place(node)));
+  return replaced || (after.length > before.length && before.every(isInView) && !after.every(isInView));
+}
+
 /** @returns {{position: {x: number, y: number}, scale: number}} */
 export function frameAll({ width, height, canvas }, { scene, replay, theme }) {
   if (!scene.nodes.length) return { position: { x: 0, y: 0 }, scale: 1 };

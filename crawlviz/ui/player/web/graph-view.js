@@ -1,7 +1,7 @@
 // The graph. vis-network draws its links and handles panning and zooming; the overlay paints each step.
 import { distanceToLink, LOOP, roundness, strokeLinks } from "./curves.js";
 import { el, fill, iconButton, Surface } from "./dom.js";
-import { frameAll } from "./framing.js";
+import { frameAll, needsReframing } from "./framing.js";
 import { clipped, number, plural } from "./format.js";
 import { placeLabels } from "./labels.js";
 import { STATES } from "./legend.js";
@@ -57,13 +57,18 @@ export class GraphView {
     );
     this.network.on("beforeDrawing", (context) => this.#drawAllLinks(context));
     this.network.on("afterDrawing", () => this.#viewChanged());
-    this.network.on("click", ({ pointer }) => player.editor?.isOn || player.inspector.tell(this.pageAt(pointer.DOM)));
+    this.network.on("click", ({ pointer }) => {
+      this.tooltip.hidden = true; // It would cover the pages that the story names.
+      if (!player.editor?.isOn) player.inspector.tell(this.pageAt(pointer.DOM));
+    });
     for (const moved of ["zoom", "dragging"]) this.network.on(moved, () => (this.#fitted = false));
   }
 
   load(isNew) {
     const { scene, replay } = this.player;
+    let refit = isNew;
     if (scene !== this.#scene) {
+      refit ||= needsReframing(this.#scene.nodes, scene.nodes, (node) => this.#shows(node));
       this.#scene = scene;
       this.#fitted &&= isNew; // After an edit, a refit would move every page.
       this.linksFrom = Map.groupBy(scene.links, ([source]) => source);
@@ -80,10 +85,8 @@ export class GraphView {
       hidden > 0 && `Drawn: the first ${number(scene.nodes.length)} of ${plural(replay.totals.pages, "page")}. `,
       scene.linksLeftOut > 0 && `${plural(scene.linksLeftOut, "link")} can't be drawn.`,
     );
-    if (isNew) {
-      this.allLinks.checked = false;
-      this.fit();
-    }
+    if (isNew) this.allLinks.checked = false;
+    if (refit) this.fit();
     this.#viewChanged();
   }
 
@@ -158,6 +161,11 @@ export class GraphView {
       if (distance < least) [nearest, least] = [page, distance];
     });
     return nearest;
+  }
+
+  #shows(node) {
+    const { x, y } = this.network.canvasToDOM(node);
+    return x >= 0 && x <= this.surface.width && y >= 0 && y <= this.surface.height;
   }
 
   #curved(edge) {
