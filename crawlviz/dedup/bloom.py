@@ -9,6 +9,7 @@ from crawlviz.dedup.method import Method, bits_as_bytes
 from crawlviz.errors import InputError
 
 MAX_BITS = 2**35  # 4 GiB.
+MAX_REDIS_BITS = 2**32  # All that a Redis string holds.
 MAX_SEED = 2**32 - 1
 # Enough to hide what a call to numpy costs, few enough to stay in the cache.
 CHUNK_URLS, CHUNK_POSITIONS = 8192, 40_000

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import Any, TypeVar
 
 from crawlviz.bundle import SAMPLE_GRAPHS
-from crawlviz.crawl.run import run_crawl
+from crawlviz.crawl.run import FOR_PLAYER, run_crawl
 from crawlviz.crawl.settings import Settings
 from crawlviz.dedup import METHODS
 from crawlviz.errors import InputError
@@ -21,7 +21,7 @@ from crawlviz.lessons.facts import RUN_FACTS, check_fact
 from crawlviz.lessons.language import Clause, facts_named, parse_condition
 from crawlviz.lessons.model import Lesson, Statement, Try
 from crawlviz.lessons.moments import MOMENTS, STEP_FACTS
-from crawlviz.lessons.study import RECORDING, Study
+from crawlviz.lessons.study import Study
 from crawlviz.lessons.telling import shown_statements, true_statements
 
 FORMAT = "crawlviz-lesson"
@@ -69,7 +69,7 @@ def read_lesson(data: bytes) -> Lesson:
     )
     if not (lesson.questions and lesson.answers):
         raise InputError("A lesson needs a [[question]] and an [[answer]].")
-    opening = run_crawl(lesson.graph, Settings().updated(lesson.graph.settings), recording=RECORDING)
+    opening = run_crawl(lesson.graph, Settings().updated(lesson.graph.settings), recording=FOR_PLAYER)
     said = true_statements(lesson, Study(opening, variants))
     return replace(lesson, shown_at_first=shown_statements(lesson, said))
 

@@ -5,14 +5,13 @@ from functools import cached_property
 
 from crawlviz.crawl.engine import is_check
 from crawlviz.crawl.explain import culprits, trapping_cycle
-from crawlviz.crawl.run import Recording, Run, run_crawl
+from crawlviz.crawl.run import FOR_PLAYER, Run, run_crawl
 from crawlviz.dedup import NO_DEDUP
 from crawlviz.errors import InputError
 from crawlviz.graph.labels import short_labels
 from crawlviz.graph.reach import reach
 from crawlviz.lessons import seeds
 
-RECORDING = Recording(steps=40_000, urls=5_000)
 MAX_LABEL_CHARACTERS = 40
 # Facts that need more work than the run itself are not known past these sizes, in pages plus links.
 MAX_SIZE_FOR_CYCLE = 5_000
@@ -43,7 +42,7 @@ class Study:
             most_links = max(map(len, run.graph.pages.values()), default=0)
             if settings.method == NO_DEDUP and (settings.fetch_limit or 0) * most_links > MAX_VARIANT_STEPS:
                 return None
-            return Study(run_crawl(run.graph, settings, run.start, RECORDING), {})
+            return Study(run_crawl(run.graph, settings, run.start, FOR_PLAYER), {})
         except InputError:
             return None
 
@@ -62,7 +61,7 @@ class Study:
     @cached_property
     def _labels(self) -> dict[str, str]:
         pages = self.run.graph.pages
-        names = list(pages) if len(pages) <= RECORDING.urls else self.run.outcome.checked[: RECORDING.urls]
+        names = list(pages) if len(pages) <= FOR_PLAYER.urls else self.run.outcome.checked[: FOR_PLAYER.urls]
         return dict(zip(names, short_labels(names), strict=True))
 
     @cached_property

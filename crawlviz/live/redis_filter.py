@@ -3,14 +3,12 @@
 import os
 from typing import Self
 
-from crawlviz.dedup.bloom import MAX_SEED, require_whole
+from crawlviz.dedup.bloom import MAX_REDIS_BITS, MAX_SEED, require_whole
 from crawlviz.dedup.formulas import MAX_HASHES
 from crawlviz.dedup.hashing import positions
 from crawlviz.errors import InputError
 from crawlviz.live.filter_header import make_header, require_agreement, whole_field
 from crawlviz.live.redis_client import RedisClient
-
-MAX_BITS = 2**32  # All that a Redis string holds.
 
 # Given the last position and a header, makes the filter unless either key exists. Returns what is there.
 _OPEN = """
@@ -51,7 +49,7 @@ class RedisBloomFilter:
     """
 
     def __init__(self, bits: int, hashes: int, seed: int = 0, *, url: str, key: str) -> None:
-        require_whole("bits in one Redis key", bits, 1, MAX_BITS)
+        require_whole("bits in one Redis key", bits, 1, MAX_REDIS_BITS)
         require_whole("hashes", hashes, 1, MAX_HASHES)
         require_whole("seed", seed, 0, MAX_SEED)
         if not isinstance(key, str) or not key:

@@ -3,12 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from crawlviz.dedup.bloom import MAX_BITS
+from crawlviz.dedup.bloom import MAX_BITS, MAX_REDIS_BITS
 from crawlviz.sizing.plan import Plan
 from crawlviz.units import format_bytes
 
 _REDIS_MAX_CAPACITY = 2**30
-_REDIS_KEY_BITS = 2**32
 # Redis refuses a rate of 0 or 1, which a worked-out rate can round to.
 _REDIS_LEAST_RATE, _REDIS_MOST_RATE = 1e-15, 0.99
 
@@ -55,7 +54,7 @@ def _redis(plan: Plan) -> Snippet:
             f" One filter holds at most {_REDIS_MAX_CAPACITY:,} URLs, so reserve seen:0 to seen:{filters - 1}"
             " alike, and choose among them by a hash of the URL."
         )
-    if plan.bits <= _REDIS_KEY_BITS:
+    if plan.bits <= MAX_REDIS_BITS:
         note += " On any Redis, crawlviz.redis.RedisBloomFilter takes the Python line's bits and hashes."
     return Snippet(
         "Redis", "text", f"BF.RESERVE {key} {rate} {math.ceil(plan.urls / filters)} NONSCALING", note
@@ -80,8 +79,8 @@ def _scrapy(plan: Plan) -> Snippet:
             f" One filter has at most {format_bytes(MAX_BITS / 8)}, so split the sites among {filters} crawls"
             " like this one."
         )
-    if bits <= _REDIS_KEY_BITS:
+    if bits <= MAX_REDIS_BITS:
         note += " To share the filter between machines, set CRAWLVIZ_REDIS_URL and CRAWLVIZ_REDIS_KEY too."
     else:
-        note += f" It is too large to share in Redis, where a key holds {format_bytes(_REDIS_KEY_BITS / 8)}."
+        note += f" It is too large to share in Redis, where a key holds {format_bytes(MAX_REDIS_BITS / 8)}."
     return Snippet("Scrapy", "python", "\n".join(lines), note)

@@ -3,7 +3,7 @@ import { distanceToLink, LOOP, roundness, strokeLinks } from "./curves.js";
 import { el, fill, iconButton, Surface } from "./dom.js";
 import { frameAll, needsReframing } from "./framing.js";
 import { clipped, number, plural } from "./format.js";
-import { placeLabels } from "./labels.js";
+import { isInView, placeLabels } from "./labels.js";
 import { STATES } from "./legend.js";
 import { Overlay } from "./overlay.js";
 import "./vis-network.js";
@@ -68,7 +68,8 @@ export class GraphView {
     const { scene, replay } = this.player;
     let refit = isNew;
     if (scene !== this.#scene) {
-      refit ||= needsReframing(this.#scene.nodes, scene.nodes, (node) => this.#shows(node));
+      const shows = (node) => isInView(this.network.canvasToDOM(node), this.surface);
+      refit ||= needsReframing(this.#scene.nodes, scene.nodes, shows);
       this.#scene = scene;
       this.#fitted &&= isNew; // After an edit, a refit would move every page.
       this.linksFrom = Map.groupBy(scene.links, ([source]) => source);
@@ -161,11 +162,6 @@ export class GraphView {
       if (distance < least) [nearest, least] = [page, distance];
     });
     return nearest;
-  }
-
-  #shows(node) {
-    const { x, y } = this.network.canvasToDOM(node);
-    return x >= 0 && x <= this.surface.width && y >= 0 && y <= this.surface.height;
   }
 
   #curved(edge) {

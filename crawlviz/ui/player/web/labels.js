@@ -7,6 +7,10 @@ const MOST_LABELS = 220;
 const CELL = 4;
 const TOUCH = 4;
 
+export function isInView({ x, y }, { width, height }) {
+  return x >= 0 && x <= width && y >= 0 && y <= height;
+}
+
 /** Whether a box covers part of another. Edges may touch, since text doesn't fill its line. */
 export function overlapsAny(box, others) {
   const meet = (other, start, size) =>
@@ -56,7 +60,7 @@ export function placeLabels(context, { points, radius, width, height }, { scene,
   const badge = points.length <= MOST_LABELS ? theme.size * 1.3 : 0; // Room for the count of skips.
   const visible = [];
   points.forEach(({ x, y }, page) => {
-    if (x < 0 || y < 0 || x > width || y > height) return;
+    if (!isInView({ x, y }, { width, height })) return;
     room.take({ left: x - radius - badge, top: y - radius, width: 2 * radius + badge, height: 2 * radius });
     visible.push(page);
   });

@@ -1,7 +1,7 @@
 // Paints a step over the network. Recolouring vis-network's own nodes is over ten times slower.
 import { pointOn, strokeLinks } from "./curves.js";
 import { clipped, number } from "./format.js";
-import { LABEL_SCALE, overlapsAny } from "./labels.js";
+import { isInView, LABEL_SCALE, overlapsAny } from "./labels.js";
 import { PageLayer } from "./page-layer.js";
 
 const TRAIL_UP_TO_PAGES = 160;
@@ -40,11 +40,7 @@ export class Overlay {
 
   /** Text on a rounded patch, centred on a point and kept whole at the edge of the view. */
   pill(text, centre, style) {
-    if (this.#isInView(centre)) this.#paintPill(this.#measurePill(text, centre, style));
-  }
-
-  #isInView({ x, y }) {
-    return x >= 0 && x <= this.view.width && y >= 0 && y <= this.view.height;
+    if (isInView(centre, this.view)) this.#paintPill(this.#measurePill(text, centre, style));
   }
 
   #measurePill(text, { x, y }, { colour, scale = 0.78, ink = this.theme.paper }) {
@@ -75,7 +71,7 @@ export class Overlay {
     const { points, radius } = this.view;
     const placed = new Map();
     for (const { page, colour, side = -1 } of wanted) {
-      if (placed.has(page) || !points[page] || !this.#isInView(points[page])) continue;
+      if (placed.has(page) || !points[page] || !isInView(points[page], this.view)) continue;
       const { x, y } = points[page];
       const label = this.labels.get(page);
       const centre = label
