@@ -1,5 +1,5 @@
 """The dashboard: `streamlit run app.py`."""
 
-from crawlviz.ui.dashboard import show_dashboard
+from crawlviz.dashboard.frame import show_dashboard
 
 show_dashboard()

@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 from crawlviz.cli.terminal import table
-from crawlviz.dedup.formulas import best_hashes, bits_for
+from crawlviz.methods.formulas import best_hashes, bits_for
 from crawlviz.sizing.measure_urls import generated_urls
 
 URLS = 1_000_000
@@ -36,7 +36,7 @@ def _pybloom_live(module: Any, urls: list[str]) -> int:
     return list(map(module.BloomFilter(URLS, ERROR_RATE).add, urls)).count(True)
 
 
-OURS = "crawlviz.dedup"
+OURS = "crawlviz.methods"
 CONTENDERS: dict[str, Callable[[Any, list[str]], int]] = {
     OURS: _crawlviz,
     "rbloom": _rbloom,
@@ -46,7 +46,7 @@ CONTENDERS: dict[str, Callable[[Any, list[str]], int]] = {
 
 
 def main() -> None:
-    importlib.import_module("crawlviz.dedup.batch")  # Imports aren't timed.
+    importlib.import_module("crawlviz.methods.batch")  # Imports aren't timed.
     modules = {}
     for name in CONTENDERS:
         try:

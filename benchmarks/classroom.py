@@ -9,10 +9,10 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from crawlviz.dashboard.project import MAX_BITS, MAX_FETCHES_WITHOUT_DEDUP, Project
+from crawlviz.dashboard.sharing import share_token
+from crawlviz.dashboard.workspace import open_sample
 from crawlviz.graph.generate import generate
-from crawlviz.ui.project import MAX_BITS, MAX_FETCHES_WITHOUT_DEDUP, Project
-from crawlviz.ui.sharing import share_token
-from crawlviz.ui.workspace import open_sample
 from tests.browser.driver import launch_browser, serve_dashboard
 
 STUDENTS = 30

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 
-from crawlviz.units import format_bytes
+from crawlviz.messages import format_bytes
 
 URLS = 100_000_000
 FLAGS = {"bloom": ["--error-rate", "0.01"], "bitmap": ["--bitmap-bits", str(URLS)]}

@@ -9,9 +9,9 @@ The names here are the public API. Everything else in the package may change.
 """
 
 from crawlviz.api import read_graph, run
-from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.errors import InputError
 from crawlviz.graph.model import LinkGraph
 from crawlviz.live.url_manager import UrlManager
+from crawlviz.methods.bloom import BloomFilter
 
 __all__ = ["BloomFilter", "InputError", "LinkGraph", "UrlManager", "read_graph", "run"]

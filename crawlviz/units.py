@@ -1,4 +1,4 @@
-"""Numbers as people type and read them."""
+"""Numbers as people type them."""
 
 import re
 from collections.abc import Mapping
@@ -37,44 +37,6 @@ def parse_size(text: str) -> int:
     (12500000, 1024, 64)
     """
     return int(_parse(text, _SIZE_UNITS, "a size such as 4096, 120MB or 2GiB"))
-
-
-def format_count(count: float) -> str:
-    """An expected count, to the few digits that mean something.
-
-    >>> [format_count(count) for count in (0, 1.5e-23, 6.63, 12_170.4, 36_787_944, 1e10)]
-    ['0', '1.5e-23', '6.63', '12,170', '36.8 million', '10 billion']
-    """
-    for name, unit in (("trillion", 1e12), ("billion", 1e9), ("million", 1e6)):
-        if count >= unit * 0.9995:
-            return f"{float(f'{count / unit:.3g}'):,g} {name}"
-    return f"{count:,.0f}" if count >= 100 else f"{count:.3g}"
-
-
-def format_rate(rate: float) -> str:
-    """A share, in a form that `parse_rate` reads.
-
-    >>> format_rate(0.157), format_rate(1), format_rate(1e-6)
-    ('15.7%', '100%', '1e-06')
-    """
-    return f"{rate * 100:.3g}%" if rate >= 1e-5 or rate == 0 else f"{rate:.2g}"
-
-
-def format_bytes(size: float) -> str:
-    """A size in decimal units.
-
-    >>> format_bytes(8), format_bytes(119_813_230)
-    ('8 B', '119.8 MB')
-    >>> format_bytes(1.2e99)
-    '1.2e+99 B'
-    """
-    if not 1000 <= size < 1e21:
-        return f"{size:.4g} B"
-    for unit in ("kB", "MB", "GB", "TB", "PB"):  # noqa: B007
-        size /= 1000
-        if size < 999.95:
-            break
-    return f"{size:,.1f} {unit}"
 
 
 def plural(count: int, noun: str) -> str:

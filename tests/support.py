@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.settings import CHECK_POINTS, Settings
-from crawlviz.dedup import DRIVERS
 from crawlviz.graph.model import LinkGraph
+from crawlviz.methods import DRIVERS
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"

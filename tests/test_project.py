@@ -7,12 +7,13 @@ from tests.support import ROOT
 
 # A part may import only from the layers before its own.
 LAYERS = [
-    {"errors", "bundle"},
+    {"errors", "bundle", "messages"},
     {"units", "files"},
-    {"graph", "dedup"},
+    {"graph", "methods"},
     {"formats", "crawl", "sizing", "live"},
     {"lessons"},
-    {"api", "redis", "scrapy", "ui"},
+    {"player"},
+    {"api", "redis", "scrapy", "dashboard"},
     {"cli"},
     {"__init__", "__main__"},
 ]
@@ -34,12 +35,13 @@ def test_imports_run_one_way():
     assert {(part, used) for part, used in inner if level[used] >= level[part]} == set()
 
 
-def test_only_the_dashboard_imports_streamlit_or_pyvis():
-    assert {part for part, module in imports() if module[0] in ("streamlit", "pyvis")} == {"ui"}
+def test_only_the_dashboard_imports_streamlit_and_only_the_player_pyvis():
+    users = {(module[0], part) for part, module in imports() if module[0] in ("streamlit", "pyvis")}
+    assert users == {("streamlit", "dashboard"), ("pyvis", "player")}
 
 
-def test_requirements_are_those_of_the_package_and_its_tests():
+def test_requirements_are_those_of_the_package_and_pytest():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
     required = [line.partition("#")[0].strip() for line in lines if line.partition("#")[0].strip()]
-    assert required == project["dependencies"] + project["optional-dependencies"]["test"]
+    assert required == project["dependencies"] + ["pytest>=8"]

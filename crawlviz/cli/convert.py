@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from crawlviz.cli.read_flags import add_read_flags, read_options
+from crawlviz.cli.flags import add_read_flags, read_options
 from crawlviz.cli.terminal import printable
 from crawlviz.formats import WRITERS, read_file, write_file
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from crawlviz.crawl.settings import Settings
 from crawlviz.errors import InputError
+from crawlviz.formats import ReadOptions
 from crawlviz.units import parse_count, parse_rate
 
 T = TypeVar("T")
@@ -42,3 +43,19 @@ def settings_given(arguments: argparse.Namespace) -> dict[str, object]:
     """The settings that were typed as flags."""
     values = {field.name: getattr(arguments, field.name, None) for field in fields(Settings)}
     return {name: value for name, value in values.items() if value is not None}
+
+
+def add_read_flags(parser: argparse.ArgumentParser) -> None:
+    flags = parser.add_argument_group("reading the file")
+    flags.add_argument("--encoding", metavar="NAME", help="such as UTF-8, Windows-1252, GBK or Big5")
+    flags.add_argument(
+        "--source-column", metavar="COLUMN", help="where links start: a name, or a number from 1"
+    )
+    flags.add_argument(
+        "--target-column", metavar="COLUMN", help="where links end: a name, or a number from 1"
+    )
+    flags.add_argument("--swap", action="store_true", help="turn every link round")
+
+
+def read_options(arguments: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(arguments.encoding, arguments.source_column, arguments.target_column, arguments.swap)

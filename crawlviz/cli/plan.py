@@ -6,11 +6,12 @@ import textwrap
 
 from crawlviz.cli.flags import count, flag_type, rate
 from crawlviz.cli.terminal import table
-from crawlviz.dedup import METHODS
+from crawlviz.messages import format_bytes, format_count, format_rate
+from crawlviz.methods import METHODS
 from crawlviz.sizing.advice import answer, missed_rate, recommend
 from crawlviz.sizing.plan import OVERRUNS, USUAL_URL_LENGTH, Plan, make_plan
 from crawlviz.sizing.snippets import snippets
-from crawlviz.units import format_bytes, format_count, format_rate, parse_size, plural
+from crawlviz.units import parse_size, plural
 
 _TEXT_WIDTH = 80
 

@@ -8,17 +8,17 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from crawlviz.cli.flags import add_size_flags, count, settings_given
-from crawlviz.cli.read_flags import add_read_flags, read_options
+from crawlviz.cli.flags import add_read_flags, add_size_flags, count, read_options, settings_given
 from crawlviz.cli.terminal import printable, progress_bar, table
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.run import FOR_PLAYER, Recording, Run, run_crawl
 from crawlviz.crawl.settings import CHECK_POINTS, Settings
-from crawlviz.dedup import DRIVERS, METHODS
 from crawlviz.errors import InputError
 from crawlviz.files import save_bytes
 from crawlviz.formats import read_file
-from crawlviz.units import format_bytes, plural
+from crawlviz.messages import format_bytes
+from crawlviz.methods import DRIVERS, METHODS
+from crawlviz.units import plural
 
 _PAGES_LISTED = 10
 
@@ -52,7 +52,7 @@ def execute(arguments: argparse.Namespace) -> int:
         recording = FOR_PLAYER if arguments.html else Recording()
         run = run_crawl(reading.graph, settings, arguments.start, recording, progress)
         if arguments.html:
-            from crawlviz.ui.player.standalone import standalone_html  # pyvis is slow to import.
+            from crawlviz.player.standalone import standalone_html  # pyvis is slow to import.
 
             save_bytes(arguments.html, standalone_html(run))
     if arguments.json:

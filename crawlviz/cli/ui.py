@@ -29,7 +29,7 @@ def execute(arguments: argparse.Namespace) -> int:
         with suppress(AmbiguousColumns):  # The dashboard will ask.
             read_file(arguments.graph)  # Refuse a bad file here, where it was named.
         words += ["--", str(arguments.graph.resolve())]
-    from crawlviz.ui.server import serve  # Only this command pays for importing Streamlit.
+    from crawlviz.dashboard.server import serve  # Only this command pays for importing Streamlit.
 
     serve(words)
     return 0

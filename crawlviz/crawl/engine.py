@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.settings import Settings
-from crawlviz.dedup.method import Method
 from crawlviz.graph.model import Pages
+from crawlviz.methods.method import Method
 
 Reason = Literal["visited", "queued", "false_positive"]
 

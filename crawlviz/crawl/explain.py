@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
 from crawlviz.crawl.run import Run
-from crawlviz.dedup import METHODS
-from crawlviz.dedup.method import Method
 from crawlviz.graph.cycles import find_cycle
+from crawlviz.methods import METHODS
+from crawlviz.methods.method import Method
 
 MOST_GUESSES = 200_000
 

@@ -6,8 +6,8 @@ from itertools import compress
 import numpy as np
 
 from crawlviz.crawl.outcome import Outcome
-from crawlviz.dedup.method import Method
 from crawlviz.graph.numbered import Numbering, Search
+from crawlviz.methods.method import Method
 
 
 def outcome_by_levels(numbering: Numbering, start: Sequence[str], driver: Method) -> Outcome | None:

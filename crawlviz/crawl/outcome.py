@@ -6,10 +6,10 @@ from itertools import filterfalse
 
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.settings import Settings
-from crawlviz.dedup import NO_DEDUP
 from crawlviz.errors import InputError
 from crawlviz.graph.model import Pages
 from crawlviz.graph.reach import cut_off_by
+from crawlviz.methods import NO_DEDUP
 
 MAX_QUEUE_WITHOUT_DEDUP = 1_000_000
 

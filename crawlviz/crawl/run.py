@@ -9,13 +9,14 @@ from crawlviz.crawl.engine import Event, crawl, is_check
 from crawlviz.crawl.outcome import Loss, Outcome, find_outcome
 from crawlviz.crawl.settings import Settings
 from crawlviz.crawl.watch import Watch, watch
-from crawlviz.dedup import DRIVERS, METHODS, NO_DEDUP, Sizes
-from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.errors import InputError
-from crawlviz.graph.model import LinkGraph, NumberedPages, Pages, page_names
+from crawlviz.graph.model import LinkGraph, Pages, page_names
+from crawlviz.graph.numbered import NumberedPages
 from crawlviz.graph.reach import reach
 from crawlviz.graph.spellings import merge_spellings, normalize_url
 from crawlviz.graph.start import start_pages
+from crawlviz.methods import DRIVERS, METHODS, NO_DEDUP, Sizes
+from crawlviz.methods.bloom import BloomFilter
 
 _FEWEST_HASHED_AHEAD = 5_000
 Progress = Callable[[float, str], object]  # Hears the share done, and what is being done.
@@ -140,7 +141,7 @@ def _drive(pages: Pages, start: tuple[str, ...], settings: Settings, sizes: Size
                 return outcome
     with DRIVERS[settings.method].make(sizes) as driver:
         if isinstance(driver, BloomFilter) and len(pages) >= _FEWEST_HASHED_AHEAD:
-            from crawlviz.dedup.ahead import HashedAhead  # It needs numpy, which is slow to import.
+            from crawlviz.methods.ahead import HashedAhead  # It needs numpy, which is slow to import.
 
             return find_outcome(pages, start, HashedAhead(driver, list(pages)).check, settings)
         return find_outcome(pages, start, driver.check, settings)

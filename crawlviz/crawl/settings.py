@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from crawlviz.crawl.orders import ORDERS
-from crawlviz.dedup import DRIVERS, NO_DEDUP, Sizes
-from crawlviz.dedup.bloom import MAX_BITS, MAX_SEED, require_whole
-from crawlviz.dedup.formulas import MAX_HASHES, best_hashes, bits_for
-from crawlviz.dedup.md5_set import MD5_BITS
 from crawlviz.errors import InputError
+from crawlviz.methods import DRIVERS, NO_DEDUP, Sizes
+from crawlviz.methods.bloom import MAX_BITS, MAX_SEED, require_whole
+from crawlviz.methods.formulas import MAX_HASHES, best_hashes, bits_for
+from crawlviz.methods.md5_set import MD5_BITS
 
 CHECK_POINTS = ("queue", "fetch")
 FETCHES_WITHOUT_DEDUP = 200

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
-from crawlviz.dedup.method import Method
+from crawlviz.methods.method import Method
 
 
 class Figures(NamedTuple):

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from crawlviz.errors import InputError
-
-if TYPE_CHECKING:
-    from crawlviz.graph.numbered import Numbering
 
 Pages = Mapping[str, Sequence[str]]
 Position = tuple[float, float]
@@ -56,12 +52,6 @@ class LinkGraph:
     @property
     def link_count(self) -> int:
         return sum(map(len, self.pages.values()))
-
-
-class NumberedPages(dict[str, list[str]]):
-    """The pages of a large table, which also keep their links as numbers, for faster searches."""
-
-    numbering: "Numbering"
 
 
 class GraphBuilder:

@@ -6,8 +6,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from crawlviz.graph.model import NumberedPages
-
 Numbers = NDArray[np.intp]
 
 # A level has a fixed cost, so plain loops are faster on a deep, narrow graph.
@@ -37,6 +35,12 @@ class Numbering:
         sources = np.repeat(np.arange(pages.size), counts)
         shifts = self.first[pages + 1] - counts.cumsum()
         return self.targets[np.arange(sources.size) + shifts[sources]], sources
+
+
+class NumberedPages(dict[str, list[str]]):
+    """The pages of a large table, which also keep their links as numbers, for faster searches."""
+
+    numbering: Numbering
 
 
 def from_links(numbers: dict[str, int], sources: Numbers, targets: Numbers) -> NumberedPages:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, filterfalse, islice
 
-from crawlviz.graph.model import NumberedPages, Pages
+from crawlviz.graph.model import Pages
+from crawlviz.graph.numbered import NumberedPages, reach_beyond
 
 FEWEST_FOR_LEVELS = 1_000
 
@@ -35,12 +36,9 @@ def reach(pages: Pages, start: Iterable[str], seen: set[str] | None = None) -> l
     enough = FEWEST_FOR_LEVELS + len(start) + len(seen)
     search = discover(pages, start, seen)
     found = list(islice(search, enough))
-    if len(found) == enough:
-        from crawlviz.graph.numbered import reach_beyond
-
-        if (beyond := reach_beyond(pages.numbering, found, seen)) is not None:
-            seen.update(beyond)
-            return found + beyond
+    if len(found) == enough and (beyond := reach_beyond(pages.numbering, found, seen)) is not None:
+        seen.update(beyond)
+        return found + beyond
     return [*found, *search]
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from crawlviz.graph.model import LinkGraph, NumberedPages, Pages, known_pages
+from crawlviz.graph.model import LinkGraph, Pages, known_pages
+from crawlviz.graph.numbered import NumberedPages
 from crawlviz.graph.reach import discover, reach
 
 if TYPE_CHECKING:

@@ -2,6 +2,6 @@
 
 from crawlviz.lessons.model import Lesson
 from crawlviz.lessons.reading import builtin_lessons, read_lesson
-from crawlviz.lessons.telling import tell
+from crawlviz.lessons.statements import tell
 
 __all__ = ["Lesson", "builtin_lessons", "read_lesson", "tell"]

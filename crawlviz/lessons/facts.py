@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection
 from statistics import fmean
 
-from crawlviz.dedup import METHODS, NO_DEDUP
-from crawlviz.dedup.formulas import best_hashes, error_rate_at
 from crawlviz.errors import InputError
+from crawlviz.lessons.analysis import Study
 from crawlviz.lessons.language import Value
 from crawlviz.lessons.moments import STEP_FACTS, Moment
 from crawlviz.lessons.seeds import OTHER_SEEDS
-from crawlviz.lessons.study import Study
+from crawlviz.methods import METHODS, NO_DEDUP
+from crawlviz.methods.formulas import best_hashes, error_rate_at
 
 RUN_FACTS: dict[str, Callable[[Study], Value]] = {
     "method": lambda s: s.run.settings.method,

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.settings import CHECK_POINTS
-from crawlviz.dedup import DRIVERS
 from crawlviz.errors import InputError
-from crawlviz.units import format_bytes, plural
+from crawlviz.messages import format_bytes
+from crawlviz.methods import DRIVERS
+from crawlviz.units import plural
 
 Value = float | str | Sequence[str] | None  # None: the fact doesn't apply to this run, or costs too much.
 LookUp = Callable[[str], Value]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from crawlviz.crawl.engine import Event
-from crawlviz.dedup.hash_table import FIRST_BUCKETS
-from crawlviz.dedup.hashing import first_position
+from crawlviz.lessons.analysis import Study
 from crawlviz.lessons.language import Value
 from crawlviz.lessons.model import Statement
-from crawlviz.lessons.study import Study
+from crawlviz.methods.hash_table import FIRST_BUCKETS
+from crawlviz.methods.hashing import first_position
 
 Finder = Callable[[Study, str], Iterable[int]]  # Given a method's name, the steps in order.
 

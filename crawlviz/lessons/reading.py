@@ -12,17 +12,17 @@ from typing import Any, TypeVar
 from crawlviz.bundle import SAMPLE_GRAPHS
 from crawlviz.crawl.run import FOR_PLAYER, run_crawl
 from crawlviz.crawl.settings import Settings
-from crawlviz.dedup import METHODS
 from crawlviz.errors import InputError
 from crawlviz.formats import read_file
 from crawlviz.graph.model import LinkGraph, known_pages
 from crawlviz.graph.start import start_pages
+from crawlviz.lessons.analysis import Study
 from crawlviz.lessons.facts import RUN_FACTS, check_fact
 from crawlviz.lessons.language import Clause, facts_named, parse_condition
 from crawlviz.lessons.model import Lesson, Statement, Try
 from crawlviz.lessons.moments import MOMENTS, STEP_FACTS
-from crawlviz.lessons.study import Study
-from crawlviz.lessons.telling import shown_statements, true_statements
+from crawlviz.lessons.statements import shown_statements, true_statements
+from crawlviz.methods import METHODS
 
 FORMAT = "crawlviz-lesson"
 VERSION = 1

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from crawlviz.crawl.outcome import Loss, find_outcome
 from crawlviz.crawl.run import Run
-from crawlviz.dedup import DRIVERS
-from crawlviz.dedup.bloom import MAX_SEED, BloomFilter
-from crawlviz.dedup.formulas import MAX_HASHES
-from crawlviz.dedup.hashing import positions
+from crawlviz.methods import DRIVERS
+from crawlviz.methods.bloom import MAX_SEED, BloomFilter
+from crawlviz.methods.formulas import MAX_HASHES
+from crawlviz.methods.hashing import positions
 
 OTHER_SEEDS = 100
 SEEDED_DRIVERS = ("bitmap", "bloom")

@@ -3,10 +3,10 @@
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from crawlviz.dedup.sqlite_table import ADD_URL
 from crawlviz.errors import InputError
 from crawlviz.live.limits import MAX_REDIRECTS
 from crawlviz.live.store import open_store, transaction
+from crawlviz.methods.sqlite_table import ADD_URL
 
 
 @dataclass(frozen=True)

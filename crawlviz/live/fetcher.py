@@ -18,7 +18,7 @@ import yarl
 from crawlviz.errors import InputError
 from crawlviz.live.limits import Limits
 from crawlviz.live.urls import host_of, is_loopback, resolve
-from crawlviz.units import format_bytes
+from crawlviz.messages import format_bytes
 
 PRODUCT = "crawlviz"
 _REDIRECTS = (301, 302, 303, 307, 308)

@@ -4,9 +4,9 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from crawlviz.dedup.formulas import expected_false_positives
 from crawlviz.errors import InputError
 from crawlviz.live.scrapy_job import JobFilter
+from crawlviz.methods.formulas import expected_false_positives
 from crawlviz.units import parse_count
 
 try:

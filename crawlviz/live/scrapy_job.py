@@ -4,10 +4,10 @@ import json
 import zlib
 from pathlib import Path
 
-from crawlviz.dedup.bloom import BloomFilter
 from crawlviz.errors import InputError
 from crawlviz.files import save_bytes
 from crawlviz.live.filter_header import make_header, require_agreement, whole_field
+from crawlviz.methods.bloom import BloomFilter
 
 _LONGEST_HEADER = 4096
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from crawlviz.dedup.sqlite_table import CREATE_URLS
 from crawlviz.errors import InputError
+from crawlviz.methods.sqlite_table import CREATE_URLS
 
 APPLICATION_ID = int.from_bytes(b"crvz")
 VERSION = 1

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from crawlviz.dedup.sqlite_table import ADD_URL, MARK_DONE
 from crawlviz.errors import InputError
 from crawlviz.graph.model import page_name
 from crawlviz.live.fork_guard import inherited, open_stores, refuse_inherited
 from crawlviz.live.sign_of_life import SignOfLife, is_alive, remove_sign
 from crawlviz.live.store import errors_explained, open_store, transaction
+from crawlviz.methods.sqlite_table import ADD_URL, MARK_DONE
 
 _OLDEST_FREE = (
     "SELECT id, url FROM urls WHERE done = 0 AND id NOT IN (SELECT id FROM taken) ORDER BY id LIMIT 1"

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from crawlviz.dedup.formulas import MAX_HASHES
+from crawlviz.messages import format_bytes, format_count, format_rate
+from crawlviz.methods.formulas import MAX_HASHES
 from crawlviz.sizing.plan import Plan
-from crawlviz.units import format_bytes, format_count, format_rate
 
 SPARE_MEMORY = 10**9  # What any laptop can give, for a plan that names no memory.
 _TOO_MANY_DROPPED = 0.05

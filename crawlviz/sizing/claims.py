@@ -5,12 +5,12 @@ import sys
 from dataclasses import dataclass
 from functools import cache
 
-from crawlviz.dedup.bloom import BloomFilter
-from crawlviz.dedup.formulas import best_hashes, bits_for, expected_false_positives
-from crawlviz.dedup.md5_set import MD5_BITS
+from crawlviz.messages import format_bytes, format_count, format_rate
+from crawlviz.methods.bloom import BloomFilter
+from crawlviz.methods.formulas import best_hashes, bits_for, expected_false_positives
+from crawlviz.methods.md5_set import MD5_BITS
 from crawlviz.sizing.growth import set_bytes
 from crawlviz.sizing.plan import make_plan
-from crawlviz.units import format_bytes, format_count, format_rate
 
 _URLS = 100_000_000
 _PLAN = make_plan(_URLS, error_rate=0.01)

@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass
 
-from crawlviz.dedup import METHODS, Sizes
+from crawlviz.messages import format_bytes
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.sizing.measure_limits import Limits
 from crawlviz.sizing.measure_urls import UrlStream
 from crawlviz.sizing.projections import projected_bytes, projected_false_positives
-from crawlviz.units import format_bytes
 
 COLUMNS = (
     "Measured size",
@@ -68,7 +68,7 @@ def measure(
     progress: Callable[[float, str], object] = lambda *_: None,
 ) -> Measurement:
     """Give the whole stream to each named method in turn, so that only one is in memory at a time."""
-    importlib.import_module("crawlviz.dedup.batch")  # Or the first bit array is timed importing numpy.
+    importlib.import_module("crawlviz.methods.batch")  # Or the first bit array is timed importing numpy.
     refusals = {name: limits.why_not_run(name, stream, sizes) for name in METHODS if name in names}
     running = [name for name, why in refusals.items() if not why]
 

@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from crawlviz.dedup import MAX_SCANNED_URLS, METHODS, Sizes
-from crawlviz.dedup.bloom import MAX_BITS
+from crawlviz.messages import format_bytes
+from crawlviz.methods import MAX_SCANNED_URLS, METHODS, Sizes
+from crawlviz.methods.bloom import MAX_BITS
 from crawlviz.sizing.measure_urls import UrlStream
 from crawlviz.sizing.projections import bit_array, projected_bytes
-from crawlviz.units import format_bytes
 
 _SHARE_TAKEN = 0.8  # Other programs need room too.
 _ASSUMED_MEMORY = 2 * 10**9

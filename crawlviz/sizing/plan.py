@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass, replace
 
-from crawlviz.dedup import METHODS, Sizes
-from crawlviz.dedup.formulas import best_hashes, bits_for
-from crawlviz.dedup.md5_set import MD5_BITS
 from crawlviz.errors import InputError
+from crawlviz.messages import format_bytes
+from crawlviz.methods import METHODS, Sizes
+from crawlviz.methods.formulas import best_hashes, bits_for
+from crawlviz.methods.md5_set import MD5_BITS
 from crawlviz.sizing.projections import (
     bit_array,
     projected_bytes,
@@ -14,7 +15,6 @@ from crawlviz.sizing.projections import (
     projected_false_positives,
     projected_payload_bytes,
 )
-from crawlviz.units import format_bytes
 
 USUAL_URL_LENGTH = 50
 MAX_URL_LENGTH = 10_000

@@ -3,11 +3,11 @@
 import math
 import sys
 
-from crawlviz.dedup import Sizes
-from crawlviz.dedup.formulas import error_rate_at, expected_false_positives
-from crawlviz.dedup.hash_table import FIRST_BUCKETS
-from crawlviz.dedup.method import bits_as_bytes
 from crawlviz.errors import InputError
+from crawlviz.methods import Sizes
+from crawlviz.methods.formulas import error_rate_at, expected_false_positives
+from crawlviz.methods.hash_table import FIRST_BUCKETS
+from crawlviz.methods.method import bits_as_bytes
 from crawlviz.sizing.growth import chained_table_bytes, list_bytes, set_bytes, sqlite_bytes
 
 

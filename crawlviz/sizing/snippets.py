@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from crawlviz.dedup.bloom import MAX_BITS, MAX_REDIS_BITS
+from crawlviz.messages import format_bytes
+from crawlviz.methods.bloom import MAX_BITS, MAX_REDIS_BITS
 from crawlviz.sizing.plan import Plan
-from crawlviz.units import format_bytes
 
 _REDIS_MAX_CAPACITY = 2**30
 # Redis refuses a rate of 0 or 1, which a worked-out rate can round to.

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from crawlviz.crawl.run import run_crawl
-from crawlviz.ui.charts import COLOURS
-from crawlviz.ui.samples import OPENING_SAMPLE
-from crawlviz.ui.workspace import open_sample
+from crawlviz.dashboard.charts import COLOURS
+from crawlviz.dashboard.project import OPENING_SAMPLE
+from crawlviz.dashboard.workspace import open_sample
 from tests.support import ROOT
 
 # Each view, and words that appear once it is complete.
@@ -68,6 +68,6 @@ def test_every_view_takes_an_odd_graph_with_no_dedup_and_shows_its_text_as_typed
 
 
 def test_charts_use_the_colours_of_the_player():
-    styles = (ROOT / "crawlviz/ui/player/web/player.css").read_text(encoding="utf-8")
+    styles = (ROOT / "crawlviz/player/web/player.css").read_text(encoding="utf-8")
     for method, light in COLOURS["light"].items():
         assert re.findall(rf"--{method}: (#\w+)", styles)[:2] == [light, COLOURS["dark"][method]]

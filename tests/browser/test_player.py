@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import crawlviz
-from crawlviz.dedup import METHODS, Sizes
 from crawlviz.formats import write_bytes
 from crawlviz.graph.generate import generate
+from crawlviz.methods import METHODS, Sizes
 from tests.support import SAMPLES
 
 SHOP = crawlviz.read_graph(SAMPLES / "corner-shop.json")

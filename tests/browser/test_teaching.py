@@ -6,11 +6,11 @@ from playwright.sync_api import expect
 import crawlviz
 from crawlviz.cli import main
 from crawlviz.crawl.run import FOR_PLAYER, run_crawl
+from crawlviz.dashboard.project import Project
+from crawlviz.dashboard.workspace import open_sample
 from crawlviz.formats import write_bytes
 from crawlviz.graph.generate import generate
 from crawlviz.lessons import builtin_lessons, tell
-from crawlviz.ui.project import Project
-from crawlviz.ui.workspace import open_sample
 from tests.support import SAMPLES
 
 SITE = "https://corner-shop.example"

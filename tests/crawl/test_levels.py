@@ -8,9 +8,9 @@ import pytest
 from crawlviz.crawl.levels import outcome_by_levels
 from crawlviz.crawl.run import run_crawl
 from crawlviz.crawl.settings import Settings
-from crawlviz.dedup.url_set import UrlSet
 from crawlviz.graph import numbered, reach, start
 from crawlviz.graph.model import LinkGraph
+from crawlviz.methods.url_set import UrlSet
 
 
 def random_pages(rng):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from crawlviz.crawl.engine import is_check
 from crawlviz.crawl.run import Recording, run_crawl
-from crawlviz.dedup import METHODS
 from crawlviz.graph.start import as_digraph
+from crawlviz.methods import METHODS
 from tests.support import crawl_settings, graphs
 
 EXACT = [name for name, kind in METHODS.items() if kind.exact]

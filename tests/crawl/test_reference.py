@@ -3,7 +3,7 @@ import json
 import pytest
 
 from crawlviz.cli import main
-from crawlviz.dedup.hashing import positions
+from crawlviz.methods.hashing import positions
 from tests.support import FIXTURES
 
 REFERENCE = FIXTURES / "reference"

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 
 from crawlviz.crawl.run import run_crawl
 from crawlviz.crawl.settings import Settings
-from crawlviz.crawl.sweep import (
+from crawlviz.crawl.sweeps.smallest import pages_allowed, smallest_filter
+from crawlviz.crawl.sweeps.spreads import (
     FEWEST_SEEDS,
     MOST_SEEDS,
     Effort,
@@ -14,10 +15,9 @@ from crawlviz.crawl.sweep import (
     loss_by_size,
     sizes_to_try,
 )
-from crawlviz.crawl.sweep_smallest import pages_allowed, smallest_filter
-from crawlviz.crawl.sweep_trial import Trials
-from crawlviz.dedup.formulas import error_rate_at, expected_false_positives
+from crawlviz.crawl.sweeps.trials import Trials
 from crawlviz.graph.generate import generate
+from crawlviz.methods.formulas import error_rate_at, expected_false_positives
 from tests.support import crawl_settings, graphs
 
 

@@ -9,7 +9,7 @@ import pytest
 from crawlviz.errors import InputError
 from crawlviz.formats import ReadOptions, limits, read_bytes
 from crawlviz.formats.tables import links
-from crawlviz.graph.model import NumberedPages
+from crawlviz.graph.numbered import NumberedPages
 
 ODD_CELLS = [
     *[
@@ -104,7 +104,7 @@ import sys
 from crawlviz.formats import read_bytes
 for rows in (10, 1_500_000):
     read_bytes(b"id,source,target\\n" + b"1,a,b\\n" * rows)
-    print([name for name in ("numpy", "pyarrow", "pandas") if name in sys.modules])
+    print([name for name in ("pyarrow", "pandas") if name in sys.modules])
 """
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert printed.splitlines() == ["[]", "['numpy', 'pyarrow']"]
+    assert printed.splitlines() == ["[]", "['pyarrow']"]

@@ -3,8 +3,8 @@
 import hashlib
 from itertools import pairwise
 
-from crawlviz.dedup.bloom import BloomFilter
-from crawlviz.dedup.hashing import first_position, positions
+from crawlviz.methods.bloom import BloomFilter
+from crawlviz.methods.hashing import first_position, positions
 from tests.lessons.teaching import everything, stop_saying, teach
 
 SHOP = "https://corner-shop.example"

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 from crawlviz.crawl.run import Recording, run_crawl
 from crawlviz.crawl.settings import Settings
-from crawlviz.dedup import METHODS
 from crawlviz.graph.model import LinkGraph
 from crawlviz.lessons import builtin_lessons, tell
+from crawlviz.lessons.analysis import Study
 from crawlviz.lessons.facts import METHOD_FACTS, RUN_FACTS, look_up
 from crawlviz.lessons.language import fill, holds, parse_condition
 from crawlviz.lessons.moments import MOMENTS, STEP_FACTS, Moment
-from crawlviz.lessons.study import Study
-from crawlviz.lessons.telling import NO_ANSWER
+from crawlviz.lessons.statements import NO_ANSWER
+from crawlviz.methods import METHODS
 from tests.lessons.teaching import RECORDING, everything, teach
 from tests.support import ROOT, crawl_settings, graphs
 
@@ -68,7 +68,7 @@ def test_an_empty_graph_has_no_stops():
 def test_a_large_graph_is_not_crawled_again(monkeypatch):
     graph = LinkGraph.of({f"/{number}": [f"/{number + 1}"] for number in range(6_000)}, ["/0"])
     run = run_crawl(graph, Settings(method="bloom"), recording=RECORDING)
-    monkeypatch.setattr("crawlviz.lessons.study.run_crawl", None)
+    monkeypatch.setattr("crawlviz.lessons.analysis.run_crawl", None)
     monkeypatch.setattr("crawlviz.lessons.seeds.find_outcome", None)
     answers = [tell(lesson, run)["answer"] for lesson in LESSONS.values()]
     assert not any("other seeds" in answer for answer in answers)

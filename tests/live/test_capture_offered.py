@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 from tests.live.web_site import page, serve_site
 
-SCRIPT = "from crawlviz.ui.pages.capture import show_capture; show_capture()"
+SCRIPT = "from crawlviz.dashboard.pages.capture import show_capture; show_capture()"
 
 
 @pytest.fixture

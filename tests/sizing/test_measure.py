@@ -7,8 +7,8 @@ import tracemalloc
 import pytest
 
 from crawlviz.cli import measure as command
-from crawlviz.dedup import METHODS, Sizes
 from crawlviz.errors import InputError
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.sizing import measure_file
 from crawlviz.sizing.measure import NotRun, measure
 from crawlviz.sizing.measure_file import urls_in_file

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from crawlviz.cli import main
-from crawlviz.dedup import METHODS
+from crawlviz.methods import METHODS
 
 
 def test_the_json_has_every_method(capsys):

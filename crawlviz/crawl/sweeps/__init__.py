@@ -1,0 +1,1 @@
+"""One crawl tried again with many filters and hash seeds."""

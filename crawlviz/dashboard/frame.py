@@ -1,0 +1,24 @@
+"""The frame around every page."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from crawlviz.dashboard.pages.capture import capture_page
+from crawlviz.dashboard.pages.compare import compare_page
+from crawlviz.dashboard.pages.lessons import lessons_page
+from crawlviz.dashboard.pages.play import play_page
+from crawlviz.dashboard.pages.sizing import sizing_page
+from crawlviz.dashboard.workspace import current_workspace
+
+_HERE = Path(__file__).parent
+
+
+def show_dashboard() -> None:
+    st.set_page_config("crawlviz", str(_HERE / "icon.svg"), layout="wide", initial_sidebar_state=264)
+    st.html(_HERE / "dashboard.css")
+    st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
+    current_workspace()  # Made here, so that a share link is read whichever page it opens.
+    st.navigation(
+        [play_page(), lessons_page(), compare_page(), sizing_page(), capture_page()], position="top"
+    ).run()

@@ -1,0 +1,21 @@
+"""The main page: the player, and the settings beside it."""
+
+import streamlit as st
+
+from crawlviz.dashboard.component import receive_requests, show_player
+from crawlviz.dashboard.sidebar import show_sidebar
+from crawlviz.dashboard.widgets import progress_in
+from crawlviz.dashboard.workspace import current_workspace
+
+
+def play_page() -> st.Page:
+    return st.Page(show_play, title="Play", default=True)
+
+
+def show_play() -> None:
+    workspace = current_workspace()
+    handled = receive_requests(workspace)
+    with st.container(key="stage"), progress_in(st.container(key="progress").empty()) as progress:
+        run = workspace.run(progress)
+        show_player(workspace, run, handled)
+    show_sidebar(workspace, run)

@@ -1,0 +1,126 @@
+"""A project: a graph and settings, as the dashboard holds them. Each change makes a new one."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from crawlviz.bundle import SAMPLE_GRAPHS
+from crawlviz.crawl.settings import Settings
+from crawlviz.errors import InputError
+from crawlviz.formats import read_file
+from crawlviz.graph.layout import place_pages
+from crawlviz.graph.model import LinkGraph, known_pages
+from crawlviz.graph.reach import reach
+from crawlviz.graph.spellings import merge_spellings, normalize_url
+from crawlviz.graph.start import start_pages
+from crawlviz.lessons import Lesson
+from crawlviz.methods import NO_DEDUP
+from crawlviz.player.scene import MAX_DRAWN_PAGES
+
+# Lower than the command line's limits, because visitors share a server.
+MAX_BITS = 2**28
+MAX_FETCHES_WITHOUT_DEDUP = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    graph: LinkGraph  # With start pages, and a position for each page that is drawn.
+    settings: Settings  # With every size fixed, so that an edit doesn't move every bit.
+    sample: str | None = None  # The sample that the graph is, until it is edited.
+    notes: Sequence[str] = ()  # What was understood of its file.
+    lesson: Lesson | None = None
+    identity: str = field(default_factory=lambda: uuid.uuid4().hex)  # Lasts through changes.
+
+    @classmethod
+    def open(cls, graph: LinkGraph, sample: str | None = None, notes: Sequence[str] = ()) -> "Project":
+        settings = Settings().updated(graph.settings)
+        if settings.normalize and not graph.start:  # As in `crawlviz run`, the start is chosen after merging.
+            best = start_pages(merge_spellings(graph)[0])
+            graph = replace(
+                graph, start=tuple(page for page in graph.pages if normalize_url(page) in best)[:1]
+            )
+        return cls(_completed(replace(graph, settings={})), settings, sample, notes).with_settings()
+
+    def as_saved(self) -> LinkGraph:
+        """The graph with its settings: all that `open` needs to give this project back."""
+        return replace(self.graph, settings=self.settings.changed_from_default())
+
+    def with_graph(self, graph: LinkGraph) -> "Project":
+        same_links = graph.pages is self.graph.pages
+        sample = self.sample if same_links and graph.positions is self.graph.positions else None
+        return replace(self, graph=_completed(graph), sample=sample, notes=self.notes if same_links else ())
+
+    def with_start(self, start: Sequence[str]) -> "Project":
+        graph = replace(self.graph, start=known_pages(self.graph.pages, start))
+        if any(page in graph.positions for page in graph.start) or not graph.start:
+            return self.with_graph(graph)
+        # The crawl would run off the drawing, so draw the part that it now discovers first.
+        return replace(self.with_graph(replace(graph, positions={})), identity=uuid.uuid4().hex)
+
+    def with_settings(self, **changes: object) -> "Project":
+        settings = self.settings.overridden(changes)
+        if not (settings.bitmap_bits and settings.bloom_bits and settings.bloom_hashes):
+            graph = merge_spellings(self.graph)[0] if settings.normalize else self.graph
+            settings = settings.updated(vars(settings.sizes(len(reach(graph.pages, graph.start)))))
+        bits = max(settings.bitmap_bits or 0, settings.bloom_bits or 0)
+        if bits > MAX_BITS:
+            raise InputError(f"That needs {bits:,} bits, and the dashboard takes at most {MAX_BITS:,}.")
+        if settings.method == NO_DEDUP and (settings.max_fetches or 0) > MAX_FETCHES_WITHOUT_DEDUP:
+            raise InputError(
+                f"With no dedup the dashboard fetches at most {MAX_FETCHES_WITHOUT_DEDUP:,} pages."
+            )
+        return replace(self, settings=settings)
+
+
+def _completed(graph: LinkGraph) -> LinkGraph:
+    graph = replace(graph, start=start_pages(graph))
+    return replace(graph, positions=place_pages(graph, MAX_DRAWN_PAGES))
+
+
+MAX_UNDOS = 100
+_MAX_PAGES_KEPT = 500_000  # Summed over the versions of large graphs. The latest change can always be undone.
+
+
+class History:
+    def __init__(self, project: Project) -> None:
+        self.current = project
+        self.past: list[Project] = []
+        self.future: list[Project] = []
+        self._replaced_future: list[Project] = []
+
+    def record(self, project: Project) -> None:
+        self.past.append(self.current)
+        self.current, self.future, self._replaced_future = project, [], self.future
+        while len(self.past) > MAX_UNDOS or (len(self.past) > 1 and self._pages_kept() > _MAX_PAGES_KEPT):
+            del self.past[0]
+
+    def take_back(self) -> bool:
+        """Forget the latest change as if it had never been made. False if there is none."""
+        if not self.past:
+            return False
+        self.current, self.future, self._replaced_future = self.past.pop(), self._replaced_future, []
+        return True
+
+    def undo(self) -> None:
+        if self.past:
+            self.future.append(self.current)
+            self.current = self.past.pop()
+
+    def redo(self) -> None:
+        if self.future:
+            self.past.append(self.current)
+            self.current = self.future.pop()
+
+    def _pages_kept(self) -> int:
+        return sum({id(project.graph.pages): len(project.graph.pages) for project in self.past}.values())
+
+
+OPENING_SAMPLE = "corner-shop"
+
+
+@cache
+def samples() -> dict[str, LinkGraph]:
+    """Each sample by its file's name: the opening one, then the rest from small to large."""
+    graphs = {path.stem: read_file(path).graph for path in sorted(SAMPLE_GRAPHS.glob("*.json"))}
+    return dict(sorted(graphs.items(), key=lambda item: (item[0] != OPENING_SAMPLE, len(item[1].pages))))

@@ -1,0 +1,138 @@
+"""One visitor's work. It lives in their session, so two tabs never see each other's graphs."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from crawlviz.crawl.run import FOR_PLAYER, Progress, Run, run_crawl
+from crawlviz.dashboard.project import OPENING_SAMPLE, History, Project, samples
+from crawlviz.dashboard.sharing import open_shared
+from crawlviz.errors import InputError
+from crawlviz.formats import AmbiguousColumns, ReadOptions, read_bytes
+from crawlviz.graph.model import LinkGraph
+
+T = TypeVar("T")
+
+
+@dataclass
+class Upload:
+    """The last file sent, kept so that it can be read again in another way."""
+
+    name: str
+    data: bytes
+    options: ReadOptions = ReadOptions()  # noqa: RUF009
+    columns: tuple[str, ...] = ()
+    opened_as: str | None = None  # The identity of its project, or None if it was refused.
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.history = History(open_sample(OPENING_SAMPLE))
+        self.upload: Upload | None = None
+        self.error = ""  # Why the last change was refused.
+        self.notice = ""  # A message to show on the graph.
+        self.tested_url = ""
+        self.searched_text: str | None = None
+        self._upload_waits = False
+        self._remembered: dict[str, tuple[object, Any]] = {}
+
+    @property
+    def project(self) -> Project:
+        return self.history.current
+
+    def apply(self, project: Project) -> None:
+        self.error = self.notice = ""
+        self.history.record(project)
+
+    def edit(self, graph: LinkGraph) -> None:
+        had_start = bool(self.project.graph.start)
+        self.apply(self.project.with_graph(graph))
+        if had_start and graph.pages and not graph.start:
+            self.notice = f"The start page is gone, so the crawl now starts at {self.project.graph.start[0]}."
+
+    def change(self, make: Callable[[Project], Project]) -> None:
+        """Replace the project with `make(project)`. If that is refused, keep it and say why."""
+        try:
+            self.apply(make(self.project))
+        except InputError as error:
+            self.error = str(error)
+
+    def open_upload(self, upload: Upload) -> None:
+        """The file is read at the next `run`, where progress can be shown."""
+        self.upload, self._upload_waits = upload, True
+
+    def _read(self, upload: Upload, progress: Progress) -> None:
+        def read(_: Project) -> Project:
+            progress(0, "Reading the file")
+            try:
+                reading = read_bytes(upload.data, upload.options)
+            except AmbiguousColumns as error:
+                upload.columns = error.columns
+                raise
+            graph = replace(reading.graph, title=reading.graph.title or upload.name)
+            progress(0.5, "Laying the graph out")
+            project = Project.open(graph, notes=reading.summary())
+            upload.columns, upload.opened_as = reading.columns, project.identity
+            return project
+
+        self.change(read)
+        self._upload_waits = False
+
+    def run(self, progress: Progress = lambda *_: None) -> Run:
+        """The project's run. A change that turns out not to run is taken back."""
+        if self.upload and self._upload_waits:
+            self._read(self.upload, progress)
+        graph, settings = self.project.graph, self.project.settings
+        try:
+            return self.remember(
+                "run", (graph, settings), lambda: run_crawl(graph, settings, (), FOR_PLAYER, progress)
+            )
+        except InputError as error:
+            if not self.history.take_back():  # It came from a link.
+                self.history = History(open_sample(OPENING_SAMPLE))
+            self.error = str(error)
+            return self.run(progress)
+
+    def remember(self, name: str, inputs: object, work: Callable[[], T]) -> T:
+        """The result of `work`, done again only if `inputs` have changed. One result is kept for each name."""
+        with suppress(KeyError):
+            kept_inputs, kept = self._remembered[name]
+            if kept_inputs == inputs:
+                return kept  # type: ignore[no-any-return]
+        result = work()
+        self._remembered[name] = inputs, result
+        return result
+
+
+def current_workspace() -> Workspace:
+    if "workspace" not in st.session_state:
+        st.session_state.workspace = Workspace()
+        if token := st.query_params.get("run"):
+            _open_link(st.session_state.workspace, token)
+        elif len(sys.argv) > 1:  # From `crawlviz ui GRAPH`.
+            _open_named_file(st.session_state.workspace, Path(sys.argv[1]))
+    workspace: Workspace = st.session_state.workspace
+    return workspace
+
+
+def open_sample(name: str) -> Project:
+    return Project.open(samples()[name], sample=name)
+
+
+def _open_link(workspace: Workspace, token: str) -> None:
+    try:
+        workspace.history = History(open_shared(token))
+    except InputError as error:
+        workspace.notice = f"{error} Showing {workspace.project.graph.title} instead."
+
+
+def _open_named_file(workspace: Workspace, path: Path) -> None:
+    try:
+        workspace.open_upload(Upload(path.name, path.read_bytes()))
+    except OSError as error:
+        workspace.error = f"Can't read {path.name}: {error.strerror}."
