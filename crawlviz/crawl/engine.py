@@ -1,12 +1,10 @@
-"""The crawl loop, one event at a time. Read this first; `outcome.py` is the same crawl, made fast."""
+"""The crawl loop, one event at a time. Read this first. `log.py` keeps its events and adds them up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from crawlviz.crawl.orders import ORDERS
-from crawlviz.crawl.settings import Settings
+from crawlviz.crawl.orders import Queue
 from crawlviz.graph.model import Pages
-from crawlviz.methods.method import Method
 
 Reason = Literal["visited", "queued", "false_positive"]
 
@@ -20,9 +18,15 @@ class Event(NamedTuple):
     reason: Reason | None = None  # Only for a skip.
 
 
-def crawl(pages: Pages, start: Sequence[str], method: Method, settings: Settings) -> Iterator[Event]:
+def crawl(
+    pages: Pages,
+    start: Sequence[str],
+    seen_before: Callable[[str], bool],
+    queue: Queue,
+    check_at: str = "queue",
+    max_fetches: int | None = None,
+) -> Iterator[Event]:
     """Offer the start pages. Then take a URL from the queue, fetch it, offer its links, and repeat."""
-    queue = ORDERS[settings.order]()
     # The crawl never decides by this exact record. It only tells an honest skip from a mistake.
     truth: dict[str, Reason] = {}
 
@@ -30,19 +34,19 @@ def crawl(pages: Pages, start: Sequence[str], method: Method, settings: Settings
         return Event("skip", url, source, truth.get(url, "false_positive"))
 
     def offer(url: str, source: str | None) -> Event:
-        if settings.check_at == "queue":
-            if method.check(url):
+        if check_at == "queue":
+            if seen_before(url):
                 return skip(url, source)
-            truth[url] = "queued"
+            truth.setdefault(url, "queued")
         queue.append((url, source))
         return Event("queue", url, source)
 
     for url in start:
         yield offer(url, None)
     fetches = 0
-    while queue and fetches != settings.fetch_limit:
+    while queue and fetches != max_fetches:
         page, source = queue.pop()
-        if settings.check_at == "fetch" and method.check(page):
+        if check_at == "fetch" and seen_before(page):
             yield skip(page, source)
             continue
         truth[page] = "visited"
@@ -50,8 +54,3 @@ def crawl(pages: Pages, start: Sequence[str], method: Method, settings: Settings
         yield Event("fetch", page, source)
         for url in pages[page]:
             yield offer(url, page)
-
-
-def is_check(event: Event, settings: Settings) -> bool:
-    """Whether the methods were asked about the URL at this step."""
-    return event.kind in ("skip", settings.check_at)

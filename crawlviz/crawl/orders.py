@@ -4,9 +4,9 @@ import heapq
 from collections import deque
 from collections.abc import Callable
 from itertools import count
-from typing import Protocol
+from typing import Any, Protocol
 
-Link = tuple[str, str | None]  # A URL, and the page that linked to it or None for a start page.
+Link = tuple[str, Any]  # A URL, and what travels with it, such as the page that linked to it.
 
 
 class Queue(Protocol):

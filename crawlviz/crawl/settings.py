@@ -1,18 +1,19 @@
 """What a user can choose about a crawl."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from crawlviz.crawl.orders import ORDERS
-from crawlviz.errors import InputError
-from crawlviz.methods import DRIVERS, NO_DEDUP, Sizes
-from crawlviz.methods.bloom import MAX_BITS, MAX_SEED, require_whole
+from crawlviz.errors import InputError, require_whole
+from crawlviz.messages import say
+from crawlviz.methods import METHODS, Kind, NoMemory, Sizes, UrlSet
 from crawlviz.methods.formulas import MAX_HASHES, best_hashes, bits_for
-from crawlviz.methods.md5_set import MD5_BITS
+from crawlviz.methods.hashing import MAX_SEED
+from crawlviz.methods.stores.bit_array import MAX_BITS
+from crawlviz.methods.stores.fingerprints import MD5_BITS
 
 CHECK_POINTS = ("queue", "fetch")
-FETCHES_WITHOUT_DEDUP = 200
 MAX_FETCHES = 10_000_000
 
 
@@ -22,7 +23,7 @@ class Settings:
 
     order: str = "bfs"
     check_at: str = "queue"
-    method: str = "set"
+    method: str = UrlSet.name
     bitmap_bits: int | None = None
     bloom_bits: int | None = None
     bloom_hashes: int | None = None
@@ -31,11 +32,12 @@ class Settings:
     error_rate: float = 0.01
     max_fetches: int | None = None
     normalize: bool = False
+    own_methods: tuple[Kind, ...] = ()  # Code, so never read from a file or written to one.
 
     def __post_init__(self) -> None:
         _require_one_of("order", self.order, ORDERS)
         _require_one_of("check_at", self.check_at, CHECK_POINTS)
-        _require_one_of("method", self.method, DRIVERS)
+        _require_one_of("method", self.method, self.drivers, "run.unknown_method")
         require_whole("md5_bits", self.md5_bits, 1, MD5_BITS)
         require_whole("hash_seed", self.hash_seed, 0, MAX_SEED)
         optional = {
@@ -55,7 +57,7 @@ class Settings:
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         """These settings with `changes`, which may come straight from a file."""
         for name in changes:
-            _require_one_of("A setting", name, [field.name for field in fields(self)])
+            _require_one_of("A setting", name, self.as_data())
         return replace(self, **changes)
 
     def overridden(self, flags: Mapping[str, Any]) -> "Settings":
@@ -63,9 +65,11 @@ class Settings:
         outdated = ("bitmap_bits", "bloom_bits", "bloom_hashes") if "error_rate" in flags else ()
         return self.updated({**dict.fromkeys(outdated), **flags})
 
+    def as_data(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "own_methods"}
+
     def changed_from_default(self) -> dict[str, object]:
-        default = asdict(Settings())
-        return {name: value for name, value in asdict(self).items() if value != default[name]}
+        return {name: value for name, value in self.as_data().items() if value != getattr(Settings, name)}
 
     def sizes(self, urls: int) -> Sizes:
         """The sizes of the methods for a crawl that can reach `urls` pages."""
@@ -76,10 +80,22 @@ class Settings:
         return Sizes(bitmap_bits, bloom_bits, hashes, self.md5_bits, self.hash_seed)
 
     @property
-    def fetch_limit(self) -> int | None:
-        return self.max_fetches or (FETCHES_WITHOUT_DEDUP if self.method == NO_DEDUP else None)
+    def methods(self) -> dict[str, Kind]:
+        """Those that watch the crawl."""
+        return METHODS | {kind.name: kind for kind in self.own_methods}
+
+    @property
+    def drivers(self) -> dict[str, Kind]:
+        return self.methods | {NoMemory.name: NoMemory}
+
+    @property
+    def driver(self) -> Kind:
+        return self.drivers[self.method]
+
+    def fetch_limit(self, pages: int) -> int | None:
+        return self.max_fetches or self.driver.fetch_limit(pages)
 
 
-def _require_one_of(name: str, value: object, choices: Collection[str]) -> None:
+def _require_one_of(name: str, value: object, choices: Collection[str], message: str = "run.not_one_of") -> None:
     if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(choices)}; not {value!r}.")
+        raise InputError(say(message, name=name, choices=", ".join(choices), value=repr(value)))

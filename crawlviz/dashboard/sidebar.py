@@ -17,9 +17,9 @@ from crawlviz.dashboard.workspace import Workspace
 from crawlviz.errors import InputError
 from crawlviz.graph.labels import short_labels
 from crawlviz.methods import DRIVERS
-from crawlviz.methods.bloom import MAX_SEED
 from crawlviz.methods.formulas import MAX_HASHES, error_rate_at
-from crawlviz.methods.md5_set import MD5_BITS
+from crawlviz.methods.hashing import MAX_SEED
+from crawlviz.methods.stores.fingerprints import MD5_BITS
 from crawlviz.units import plural
 
 _ORDER_TITLES = {"bfs": "Queue", "dfs": "Stack", "sorted": "A to Z"}

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from crawlviz.crawl.outcome import Loss, find_outcome
 from crawlviz.crawl.run import Run
 from crawlviz.methods import DRIVERS
-from crawlviz.methods.bloom import MAX_SEED, BloomFilter
+from crawlviz.methods.bloom import BloomFilter
 from crawlviz.methods.formulas import MAX_HASHES
-from crawlviz.methods.hashing import positions
+from crawlviz.methods.hashing import MAX_SEED, positions
 
 OTHER_SEEDS = 100
 SEEDED_DRIVERS = ("bitmap", "bloom")

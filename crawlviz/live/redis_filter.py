@@ -3,12 +3,12 @@
 import os
 from typing import Self
 
-from crawlviz.errors import InputError
+from crawlviz.errors import InputError, require_whole
 from crawlviz.live.filter_header import make_header, require_agreement, whole_field
 from crawlviz.live.redis_client import RedisClient
-from crawlviz.methods.bloom import MAX_REDIS_BITS, MAX_SEED, require_whole
 from crawlviz.methods.formulas import MAX_HASHES
-from crawlviz.methods.hashing import positions
+from crawlviz.methods.hashing import MAX_SEED, positions
+from crawlviz.methods.stores.bit_array import MAX_REDIS_BITS
 
 # Given the last position and a header, makes the filter unless either key exists. Returns what is there.
 _OPEN = """

@@ -2,6 +2,7 @@
 
 import mmh3
 
+MAX_SEED = 2**32 - 1
 _64_BITS = (1 << 64) - 1
 
 

@@ -1,43 +1,127 @@
-"""What every way of remembering URLs has in common."""
+"""What every way of remembering URLs has in common. Only `check` is required."""
 
-import sys
-from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Self
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crawlviz.messages import catalogue, say
+from crawlviz.methods.memory import Contents, Kept, Memory, look_inside
+
+Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+View = Literal["rows", "numbered", "flags", "fingerprints", "buckets", "cells"]
+
+MAX_SCANNED_URLS = 5_000
+FETCHES_A_PAGE = 3  # The default limit of a method that forgets, which could otherwise loop for ever.
 
 
-class Method(ABC):
-    """Remembers URLs. It may take a new URL for a seen one, but never a seen one for new."""
+@dataclass(frozen=True)
+class Sizes:
+    """Everything that a method can be made from."""
 
-    # URLs that were stored although a bit or bucket of theirs was taken. The other collisions are the
-    # false positives, which a method can't count: to it they look like repeats.
-    harmless_collisions = 0
-    work = 0  # Comparisons, lines, bits or look-ups so far.
+    bitmap_bits: int
+    bloom_bits: int
+    bloom_hashes: int
+    md5_bits: int
+    hash_seed: int
 
-    @abstractmethod
+
+class Method:
+    """Remembers URLs. The defaults assume nothing, so they are right for any `check`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str] = ""  # Used when the catalogue has none.
+    forgets: ClassVar[bool] = True  # False promises "seen" to every repeat, which allows the fast paths.
+    exact: ClassVar[bool] = False  # True promises that it never takes a new URL for seen.
+    remembers: ClassVar[bool] = True
+    durable: ClassVar[bool] = False  # What it keeps is on disk.
+    scans: ClassVar[bool] = False  # A check reads all that it keeps.
+    sharing: ClassVar[Literal["no", "lock", "machine"]] = "no"  # Between processes.
+    work_unit: ClassVar[Literal["lookups", "comparisons", "lines", "queries", "bits"]] = "lookups"
+    view: ClassVar[View] = "rows"  # How the player draws its insides.
+    featured: ClassVar[bool] = False  # Its panel is always in view.
+    colours: ClassVar[tuple[str, str]] = ("#6b7480", "#a9b3bf")  # On light, and on dark.
+
     def check(self, url: str) -> bool:
         """Say whether `url` has been seen, and remember it."""
-
-    @abstractmethod
-    def bytes_used(self) -> int:
-        """The bytes really taken, in memory or on disk."""
-
-    @abstractmethod
-    def payload_bytes(self) -> float:
-        """The bytes that a textbook would count."""
+        raise NotImplementedError
 
     def check_all(self, urls: Iterable[str]) -> list[bool]:
         """The answers of `check` for each URL in turn."""
         return [self.check(url) for url in urls]
 
-    def places(self, url: str) -> Sequence[Hashable]:
-        """What stands for `url`. It is taken for seen exactly when all of these are stored."""
-        return [url]
+    @classmethod
+    def sized(cls, sizes: Sizes) -> Self:
+        return cls()
 
-    def mark_done(self, urls: Iterable[str]) -> None:  # noqa: B027
+    @classmethod
+    def label(cls) -> str:
+        return catalogue().get(f"method.{cls.name}") or cls.title or cls.name
+
+    @classmethod
+    def why_not_run(cls, urls: int) -> str | None:
+        too_many = cls.scans and urls > MAX_SCANNED_URLS
+        return say("run.too_many_to_scan", most=MAX_SCANNED_URLS, urls=urls) if too_many else None
+
+    @classmethod
+    def fetch_limit(cls, pages: int) -> int | None:
+        """Where its crawl stops if the user sets no limit."""
+        return FETCHES_A_PAGE * pages if cls.forgets else None
+
+    def contents(self) -> Contents:
+        return look_inside(vars(self).values())
+
+    def memory(self, kept: Kept) -> Memory:
+        """What it takes now, having called the URLs of `kept` new. Override this with something quicker."""
+        return self.contents().memory
+
+    @classmethod
+    def projected_memory(cls, kept: Kept, sizes: Sizes) -> Memory | None:
+        """What `memory` would say after that many distinct URLs, if a formula can tell."""
+        return None
+
+    @classmethod
+    def shape(cls, sizes: Sizes) -> tuple[int, int] | None:
+        """For a method that errs by hashing: the slots that there are, and how many a URL takes."""
+        return None
+
+    # The rest is asked only of a method that never forgets. `urls` are distinct, in the order of their checks.
+
+    def check_new(self, urls: Sequence[str]) -> list[bool]:
+        """`check_all`, for URLs that it has not been asked about."""
+        return self.check_all(urls)
+
+    def checker_for(self, urls: Sequence[str]) -> Callable[[str], bool]:
+        """Something that answers as `check` would from empty, for these URLs in any order."""
+        return self.check
+
+    def slots(self, urls: Sequence[str]) -> Numbers:
+        """A row for each URL: where it is kept. It is taken for seen when all of those are taken."""
+        return np.arange(len(urls)).reshape(-1, 1)
+
+    def collisions(self, urls: Sequence[str]) -> Flags:
+        """Which URLs share a bit or a bucket with an earlier one. False positives count anyway."""
+        return np.zeros(len(urls), dtype=np.bool_)
+
+    def work(self, urls: Sequence[str], asked: Numbers, stored: Numbers) -> Numbers:
+        """For each check, its cost in `work_unit`: `urls[asked]` is checked when `urls[:stored]` are in."""
+        return np.minimum(asked + 1, stored) if self.scans else np.ones_like(asked)
+
+    def tag(self, url: str) -> str:
+        """What is kept in place of the URL, in the "fingerprints" view."""
+        raise NotImplementedError
+
+    def buckets(self, urls: Sequence[str]) -> tuple[Numbers, Numbers]:
+        """For the "buckets" view: each URL's hash, and the number of buckets once it is in."""
+        raise NotImplementedError
+
+    def mark_done(self, urls: Sequence[str]) -> None:
         """Hear that these pages were fetched. Only the database keeps that."""
 
-    def close(self) -> None:  # noqa: B027
+    def close(self) -> None:
         """Delete anything kept on disk."""
 
     def __enter__(self) -> Self:
@@ -47,31 +131,19 @@ class Method(ABC):
         self.close()
 
 
-class StoresUrls(Method):
-    """A method that keeps whole URLs, and so is never wrong."""
-
-    _utf8_bytes = 0
-    _string_bytes = 0
-
-    def _count_stored(self, url: str) -> None:
-        utf8 = url.encode()
-        self._utf8_bytes += len(utf8)
-        # A fresh copy: SQLite's binding caches UTF-8 inside a non-ASCII string, which enlarges it.
-        self._string_bytes += sys.getsizeof(utf8.decode())
-
-    def _count_all_stored(self, urls: Sequence[str]) -> None:
-        if all(map(str.isascii, urls)):  # Then a character is a byte, in UTF-8 and in memory.
-            characters = sum(map(len, urls))
-            self._utf8_bytes += characters
-            self._string_bytes += characters + len(urls) * sys.getsizeof("")
-        else:
-            for url in urls:
-                self._count_stored(url)
-
-    def payload_bytes(self) -> float:
-        return self._utf8_bytes
+Kind = type[Method]
 
 
-def bits_as_bytes(bits: int) -> float:
-    """`bits / 8`, as a whole number when it is one."""
-    return bits / 8 if bits % 8 else bits // 8
+class NoMemory(Method):
+    """No dedup at all: every URL is new, so any cycle traps the crawl. It can drive, but has no panel."""
+
+    name = "none"
+    exact = True
+    remembers = False
+
+    def check(self, url: str) -> bool:
+        return False
+
+    @classmethod
+    def fetch_limit(cls, pages: int) -> int:
+        return 200

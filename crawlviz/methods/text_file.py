@@ -1,34 +1,43 @@
 """URLs as the lines of a real file. Each check reads it from the top."""
 
-import operator
 import os
 import tempfile
+from collections.abc import Sequence
 
-from crawlviz.methods.method import StoresUrls
+from crawlviz.methods.memory import Kept, Memory
+from crawlviz.methods.method import Method, Sizes
 
 
-class TextFile(StoresUrls):
+class TextFile(Method):
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        self._lines = 0
+        self.file = tempfile.TemporaryFile()  # noqa: SIM115
 
     def check(self, url: str) -> bool:
-        # UTF-8 never uses the byte FF, so it can stand for a line break inside a name.
-        line = url.encode().replace(b"\n", b"\xff") + b"\n"
-        self._file.seek(0)
-        try:
-            self.work += operator.indexOf(self._file, line) + 1
-        except ValueError:
-            self.work += self._lines
-            self._file.write(line)
-            self._lines += 1
-            self._count_stored(url)
-            return False
-        return True
+        self.file.seek(0)
+        if as_line(url) in self.file:
+            return True
+        self.file.write(as_line(url))
+        return False
 
-    def bytes_used(self) -> int:
-        self._file.flush()
-        return os.fstat(self._file.fileno()).st_size
+    name, view, work_unit, sharing = "file", "numbered", "lines", "lock"
+    forgets, exact, scans, durable = False, True, True, True
+
+    def check_new(self, urls: Sequence[str]) -> list[bool]:
+        self.file.seek(0, os.SEEK_END)
+        self.file.writelines(map(as_line, urls))
+        return [False] * len(urls)
+
+    def memory(self, kept: Kept) -> Memory:
+        return Memory(self.file.seek(0, os.SEEK_END), kept.utf8_bytes)
+
+    @classmethod
+    def projected_memory(cls, kept: Kept, sizes: Sizes) -> Memory:
+        return Memory(kept.utf8_bytes + kept.urls, kept.utf8_bytes)
 
     def close(self) -> None:
-        self._file.close()
+        self.file.close()
+
+
+def as_line(url: str) -> bytes:
+    # UTF-8 never uses the byte FF, so it can stand for a line break inside a name.
+    return url.encode().replace(b"\n", b"\xff") + b"\n"

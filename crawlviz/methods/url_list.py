@@ -1,23 +1,34 @@
 """URLs in a list. Each check scans it, so a crawl takes quadratic time."""
 
 import sys
+from collections.abc import Sequence
 
-from crawlviz.methods.method import StoresUrls
+from crawlviz.methods.growth import list_bytes
+from crawlviz.methods.memory import Kept, Memory
+from crawlviz.methods.method import Method, Sizes
 
 
-class UrlList(StoresUrls):
+class UrlList(Method):
     def __init__(self) -> None:
-        self._urls: list[str] = []
+        self.urls: list[str] = []
 
     def check(self, url: str) -> bool:
-        try:
-            self.work += self._urls.index(url) + 1
-        except ValueError:
-            self.work += len(self._urls)
-            self._urls.append(url)
-            self._count_stored(url)
-            return False
-        return True
+        if url in self.urls:
+            return True
+        self.urls.append(url)
+        return False
 
-    def bytes_used(self) -> int:
-        return sys.getsizeof(self._urls) + self._string_bytes
+    name, view, work_unit = "list", "numbered", "comparisons"
+    forgets, exact, scans = False, True, True
+
+    def check_new(self, urls: Sequence[str]) -> list[bool]:
+        for url in urls:  # Not `extend`, which would grow the list by other steps.
+            self.urls.append(url)
+        return [False] * len(urls)
+
+    def memory(self, kept: Kept) -> Memory:
+        return kept.inside(sys.getsizeof(self.urls))
+
+    @classmethod
+    def projected_memory(cls, kept: Kept, sizes: Sizes) -> Memory:
+        return kept.inside(list_bytes(kept.urls))

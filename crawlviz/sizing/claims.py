@@ -8,8 +8,8 @@ from functools import cache
 from crawlviz.messages import format_bytes, format_count, format_rate
 from crawlviz.methods.bloom import BloomFilter
 from crawlviz.methods.formulas import best_hashes, bits_for, expected_false_positives
-from crawlviz.methods.md5_set import MD5_BITS
-from crawlviz.sizing.growth import set_bytes
+from crawlviz.methods.growth import set_bytes
+from crawlviz.methods.stores.fingerprints import MD5_BITS
 from crawlviz.sizing.plan import make_plan
 
 _URLS = 100_000_000

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from crawlviz.methods.bloom import require_whole
+from crawlviz.errors import require_whole
 
 MAX_URLS = 10**12
 GENERATED_LENGTH = 51

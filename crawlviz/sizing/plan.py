@@ -7,7 +7,7 @@ from crawlviz.errors import InputError
 from crawlviz.messages import format_bytes
 from crawlviz.methods import METHODS, Sizes
 from crawlviz.methods.formulas import best_hashes, bits_for
-from crawlviz.methods.md5_set import MD5_BITS
+from crawlviz.methods.stores.fingerprints import MD5_BITS
 from crawlviz.sizing.projections import (
     bit_array,
     projected_bytes,

@@ -6,9 +6,9 @@ import sys
 from crawlviz.errors import InputError
 from crawlviz.methods import Sizes
 from crawlviz.methods.formulas import error_rate_at, expected_false_positives
+from crawlviz.methods.growth import chained_table_bytes, list_bytes, set_bytes, sqlite_bytes
 from crawlviz.methods.hash_table import FIRST_BUCKETS
 from crawlviz.methods.method import bits_as_bytes
-from crawlviz.sizing.growth import chained_table_bytes, list_bytes, set_bytes, sqlite_bytes
 
 
 def projected_bytes(method: str, urls: int, url_length: float, sizes: Sizes) -> int:

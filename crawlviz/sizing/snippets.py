@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from crawlviz.messages import format_bytes
-from crawlviz.methods.bloom import MAX_BITS, MAX_REDIS_BITS
+from crawlviz.methods.stores.bit_array import MAX_BITS, MAX_REDIS_BITS
 from crawlviz.sizing.plan import Plan
 
 _REDIS_MAX_CAPACITY = 2**30

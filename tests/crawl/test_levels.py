@@ -4,8 +4,8 @@ import random
 
 import numpy as np
 import pytest
-
 from crawlviz.crawl.levels import outcome_by_levels
+
 from crawlviz.crawl.run import run_crawl
 from crawlviz.crawl.settings import Settings
 from crawlviz.graph import numbered, reach, start

@@ -3,12 +3,12 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+from crawlviz.methods.batch import _set_bits, all_positions, taken_for_seen
 from hypothesis import given
 from hypothesis import strategies as st
 
 from crawlviz.errors import InputError
 from crawlviz.methods import batch, bloom
-from crawlviz.methods.batch import _set_bits, all_positions, taken_for_seen
 from crawlviz.methods.bloom import BloomFilter
 from crawlviz.methods.hashing import positions
 

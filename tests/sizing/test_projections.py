@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from crawlviz.methods import METHODS, Sizes
-from crawlviz.sizing.growth import list_bytes, set_bytes
+from crawlviz.methods.growth import list_bytes, set_bytes
 from crawlviz.sizing.projections import projected_bytes, projected_false_positives, projected_payload_bytes
 
 SIZES = Sizes(bitmap_bits=20_001, bloom_bits=20_001, bloom_hashes=3, md5_bits=128, hash_seed=0)

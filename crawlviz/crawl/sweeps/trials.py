@@ -3,38 +3,37 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crawlviz.crawl.outcome import Loss, find_outcome
+from crawlviz.crawl.fast import find_outcome
+from crawlviz.crawl.run import Loss
 from crawlviz.crawl.settings import Settings
 from crawlviz.graph.model import Pages
 from crawlviz.graph.reach import reach
-from crawlviz.methods.ahead import HashedAhead
-from crawlviz.methods.batch import all_positions, taken_for_seen
-from crawlviz.methods.bloom import BloomFilter
+from crawlviz.methods import BloomFilter, UrlSet
+from crawlviz.methods.stores.fast_bits import all_positions, found_taken
 
 _LINKS_A_PAGE_COSTS = 10  # Hashing, checking and queueing a page takes about as long as following 10 links.
 
 
 class Trials:
-    """Gives the figures that `run_crawl` would, for a Bloom filter of any size, hashes and seed."""
+    """Gives the figures that a `Run` would, for a Bloom filter of any size, hashes and seed."""
 
     def __init__(self, pages: Pages, start: Sequence[str], settings: Settings) -> None:
-        self._pages = pages
-        self._start = start
-        self._settings = replace(settings, method="bloom")
+        self._pages, self._start = pages, start
+        self._settings, self._sizes = replace(settings, method=BloomFilter.name), settings.sizes(1)
         self.reachable = reach(pages, start)
         # The URLs that a crawl with no mistakes checks, in order.
-        self.checked = find_outcome(pages, start, lambda _: False, self._settings).checked
+        self.checked = find_outcome(pages, start, replace(settings, method=UrlSet.name), self._sizes).checked
         # The work of one crawl, in links followed.
         self.cost = sum(_LINKS_A_PAGE_COSTS + len(pages[url]) for url in self.reachable)
 
     def false_positives(self, bits: int, hashes: int, seed: int) -> int:
         """The filter's mistakes while it watches an exact method drive."""
-        return int(taken_for_seen(all_positions(self.checked, bits, hashes, seed)).sum())
+        return int(found_taken(all_positions(self.checked, bits, hashes, seed)).all(axis=1).sum())
 
     def pages_lost(self, bits: int, hashes: int, seed: int) -> int:
         """The false positives and the pages cut off, if the filter drove."""
         if not self.false_positives(bits, hashes, seed):
             return 0
         # A mistake changes what is checked after it, so only a real crawl can tell the rest.
-        driver = HashedAhead(BloomFilter(bits, hashes, seed), self.reachable)
-        return len(Loss.of(self._pages, find_outcome(self._pages, self._start, driver.check, self._settings)))
+        sizes = replace(self._sizes, bloom_bits=bits, bloom_hashes=hashes, hash_seed=seed)
+        return len(Loss.of(self._pages, find_outcome(self._pages, self._start, self._settings, sizes)))

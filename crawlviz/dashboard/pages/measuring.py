@@ -7,7 +7,7 @@ import streamlit as st
 
 from crawlviz.dashboard.widgets import progress_in
 from crawlviz.methods import METHODS, Sizes
-from crawlviz.methods.md5_set import MD5_BITS
+from crawlviz.methods.stores.fingerprints import MD5_BITS
 from crawlviz.sizing.measure import COLUMNS, SPEED_NOTE, Measured, Measurement, NotRun, measure
 from crawlviz.sizing.measure_limits import Limits, machine_limits
 from crawlviz.sizing.measure_urls import GENERATED_LENGTH, generated_urls

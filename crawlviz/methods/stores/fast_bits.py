@@ -23,32 +23,35 @@ def all_positions(urls: Iterable[str], bits: int, hashes: int, seed: int = 0) ->
     return _position_columns(list(urls), bits, hashes, seed).T
 
 
-def taken_for_seen(positions: NDArray[np.int64]) -> NDArray[np.bool_]:
-    """What an empty filter answers when it checks each row of `positions` in turn.
+def first_holders(slots: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each slot in each row, the first row that has it.
 
-    A URL taken for seen changes no bit. So a URL is new exactly when it is the first to name one of its bits.
-
-    >>> taken_for_seen(np.array([[0, 1], [2, 3], [1, 2]])).tolist()
-    [False, False, True]
+    >>> first_holders(np.array([[0, 1], [2, 3], [1, 2]])).tolist()
+    [[0, 0], [1, 1], [0, 1]]
     """
-    urls, hashes = positions.shape
-    slots = positions.ravel()
-    if slots.max(initial=0) > _MAX_BITS_A_POSITION * slots.size:
-        slots = np.unique(slots, return_inverse=True)[1]
-    rows = np.repeat(np.arange(urls), hashes)
-    first_row = np.full(slots.max(initial=0) + 1, urls)
-    np.minimum.at(first_row, slots, rows)
-    seen = np.ones(urls, dtype=np.bool_)
-    seen[rows[first_row[slots] == rows]] = False
-    return seen
+    rows, each = slots.shape
+    flat = renumbered(slots.ravel())
+    first_row = np.full(flat.max(initial=0) + 1, rows)
+    np.minimum.at(first_row, flat, np.repeat(np.arange(rows), each))
+    return first_row[flat].reshape(rows, each)
 
 
-def check_chunk(
-    array: bytearray, urls: Sequence[str], bits: int, hashes: int, seed: int
-) -> tuple[list[bool], int]:
-    """Check `urls` in turn against a filter's `array`. Gives the answers and the harmless collisions."""
+def found_taken(slots: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Which slots each row finds taken, when the rows are checked in turn. One taken for seen changes none."""
+    return first_holders(slots) < np.arange(len(slots)).reshape(-1, 1)
+
+
+def renumbered(slots: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The slots, with smaller numbers if a table with a place for each would be mostly empty."""
+    is_sparse = slots.max(initial=0) > _MAX_BITS_A_POSITION * slots.size
+    return np.unique(slots, return_inverse=True)[1] if is_sparse else slots
+
+
+def check_chunk(array: bytearray, urls: Sequence[str], bits: int, hashes: int, seed: int) -> list[bool]:
+    """Check `urls` in turn against a filter's `array`."""
     clear = _set_bits(np.frombuffer(array, dtype=np.uint8), _position_columns(urls, bits, hashes, seed))
-    return (clear == 0).tolist(), int(np.count_nonzero(clear) - np.count_nonzero(clear == hashes))
+    seen: list[bool] = (clear == 0).tolist()
+    return seen
 
 
 def _set_bits(array: NDArray[np.uint8], columns: NDArray[np.int64]) -> NDArray[np.uint8]:

@@ -42,11 +42,8 @@ def set_bytes(items: int) -> int:
     return sys.getsizeof(set()) + (slots * 2 * _POINTER if slots > _FIRST_SET_SLOTS else 0)
 
 
-def chained_table_bytes(items: int, first_buckets: int) -> float:
-    """A list of buckets that doubles when full, and a list for each chain. Chain lengths are Poisson."""
-    buckets = first_buckets
-    while buckets < items:
-        buckets *= 2
+def chained_table_bytes(items: int, buckets: int) -> float:
+    """A list of buckets, and a list for each chain. Chain lengths are Poisson."""
     load = items / buckets
     mean_chain = sum(
         math.exp(-load) * load**length / math.factorial(length) * list_bytes(length)

@@ -1,0 +1,168 @@
+"""The log of a crawl: its events in columns. The player, lessons and exports all read this one record.
+
+Steps count from 1, and step 0 is before the crawl. A page is its number in the graph's order.
+"""
+
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from crawlviz.crawl.engine import Event, Reason, crawl
+from crawlviz.crawl.orders import ORDERS, Link
+from crawlviz.crawl.settings import Settings
+from crawlviz.errors import InputError
+from crawlviz.graph.model import Pages
+from crawlviz.messages import say
+from crawlviz.methods.method import Flags, Numbers
+
+NOBODY = -1
+KINDS = ("queue", "fetch", "visited", "queued", "false_positive")  # The last three are skips, by reason.
+QUEUE, FETCH, SKIP_VISITED, SKIP_QUEUED, SKIP_MISTAKEN = range(len(KINDS))
+MAX_EXTRA_QUEUED = 1_000_000  # Beyond one entry for each link, which only a method that forgets can pass.
+_REASONS: Sequence[Reason | None] = (None, None, "visited", "queued", "false_positive")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a crawl ended."""
+
+    checked: list[str]  # Each URL once, in order of its first check.
+    fetched: list[str]
+    false_positives: list[str]
+    refused: list[str]  # The false positives that were never let through later.
+    still_queued: list[str]  # In the order they would be taken.
+    skips: int
+    steps: int
+    peak_queue: int
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    names: Sequence[str]
+    check_at: str
+    kind: Numbers  # These three have an entry for each step.
+    page: Numbers
+    source: Numbers
+    joins: Numbers  # The step that queued each entry, in the order that entries leave the queue.
+
+    def __len__(self) -> int:
+        return self.kind.size
+
+    def event(self, step: int) -> Event:
+        return self._event(*(int(column[step - 1]) for column in (self.kind, self.page, self.source)))
+
+    def events(self) -> Iterator[Event]:
+        return map(self._event, self.kind.tolist(), self.page.tolist(), self.source.tolist())
+
+    def _event(self, kind: int, page: int, source: int) -> Event:
+        linker = None if source == NOBODY else self.names[source]
+        what: str = KINDS[kind] if kind <= FETCH else "skip"
+        return Event(what, self.names[page], linker, _REASONS[kind])  # type: ignore[arg-type]
+
+    def steps_of(self, *kinds: int) -> Numbers:
+        return steps_where(np.isin(self.kind, kinds, kind="table"))
+
+    def names_at(self, steps: Numbers) -> list[str]:
+        return [self.names[page] for page in self.page[steps - 1].tolist()]
+
+    def first_of(self, steps: Numbers) -> Numbers:
+        """For each page, the first of `steps` that is about it, or 0."""
+        first = np.full(len(self.names), len(self) + 1)
+        np.minimum.at(first, self.page[steps - 1], steps)
+        return first % (len(self) + 1)
+
+    def firsts(self, steps: Numbers) -> Numbers:
+        """Those of `steps` that are the first about their page."""
+        first = self.first_of(steps)
+        return np.sort(first[first > 0])
+
+    @cached_property
+    def checks(self) -> Numbers:
+        """The steps at which the methods are asked."""
+        return steps_where(self.kind != (FETCH if self.check_at == "queue" else QUEUE))
+
+    @cached_property
+    def first_checks(self) -> Numbers:
+        return self.firsts(self.checks)
+
+    @cached_property
+    def checked(self) -> list[str]:
+        return self.names_at(self.first_checks)
+
+    @cached_property
+    def refetches(self) -> Numbers:
+        fetches = self.steps_of(FETCH)
+        return np.setdiff1d(fetches, self.firsts(fetches))
+
+    @cached_property
+    def leaves(self) -> Numbers:
+        """The step at which each of `joins` leaves the queue. The rest are still in it at the end."""
+        return self.steps_of(FETCH) if self.check_at == "queue" else self.checks
+
+    @cached_property
+    def queue_lengths(self) -> Numbers:
+        """At step 0, and at each step after it."""
+        change = np.zeros(len(self) + 1, dtype=np.int64)
+        change[self.joins], change[self.leaves] = 1, -1
+        return change.cumsum()
+
+    def outcome(self) -> Outcome:
+        mistakes = self.firsts(self.steps_of(SKIP_MISTAKEN))
+        let_through = self.first_of(self.steps_of(KINDS.index(self.check_at)))
+        return Outcome(
+            checked=self.checked,
+            fetched=self.names_at(self.steps_of(FETCH)),
+            false_positives=self.names_at(mistakes),
+            refused=self.names_at(mistakes[let_through[self.page[mistakes - 1]] == 0]),
+            still_queued=self.names_at(self.joins[self.leaves.size :]),
+            skips=int(np.count_nonzero(self.kind > FETCH)),
+            steps=len(self),
+            peak_queue=int(self.queue_lengths.max()),
+        )
+
+
+def steps_where(happens: Flags) -> Numbers:
+    return np.flatnonzero(happens) + 1
+
+
+def record(pages: Pages, start: Sequence[str], seen_before: Callable[[str], bool], settings: Settings) -> Log:
+    """Run the engine, and keep all that it does."""
+    numbers: dict[str | None, int] = {**dict(zip(pages, count())), None: NOBODY}
+    codes = {kind: code for code, kind in enumerate(KINDS)}
+    queue = _WatchedQueue(settings.order, MAX_EXTRA_QUEUED + sum(map(len, pages.values())))
+    columns = array("i")
+    for kind, url, source, reason in crawl(
+        pages, start, seen_before, queue, settings.check_at, settings.fetch_limit(len(pages))
+    ):
+        columns.extend((codes[reason or kind], numbers[url], numbers[source]))
+    while queue:
+        queue.pop()
+    kinds, page, linker = np.array(columns, dtype=np.int64).reshape(-1, 3).T.copy()
+    joins = steps_where(kinds == QUEUE)[np.array(queue.taken, dtype=np.int64)]
+    return Log(list(pages), settings.check_at, kinds, page, linker, joins)
+
+
+class _WatchedQueue:
+    """Notes the order in which entries leave, so that no reader of the log has to work that out."""
+
+    def __init__(self, order: str, most: int) -> None:
+        self.taken = array("i")
+        self._queue, self._sources, self._most = ORDERS[order](), list[str | None](), most
+
+    def append(self, link: Link, /) -> None:
+        if len(self._queue) > self._most:
+            raise InputError(say("run.queue_too_long", most=self._most))
+        self._queue.append((link[0], len(self._sources)))
+        self._sources.append(link[1])
+
+    def pop(self) -> Link:
+        url, entry = self._queue.pop()
+        self.taken.append(entry)
+        return url, self._sources[entry]
+
+    def __len__(self) -> int:
+        return len(self._queue)

@@ -1,0 +1,97 @@
+"""A user's own method. It is wrapped, so that its names can't clash with ours and its faults are explained."""
+
+import copy
+import runpy
+import traceback
+from collections.abc import Callable, Iterable, Mapping, MutableMapping, MutableSequence, MutableSet
+from functools import partial
+from pathlib import Path
+
+from crawlviz.errors import InputError
+from crawlviz.messages import say
+from crawlviz.methods import METHODS
+from crawlviz.methods.memory import Contents, look_inside
+from crawlviz.methods.method import Kind, Method, NoMemory
+
+_MODULE = "crawlviz_own_method"
+
+
+def load_method_files(paths: Iterable[Path]) -> tuple[Kind, ...]:
+    """The method in each file, named by the file's stem."""
+    kinds: dict[str, Kind] = {}
+    for path in paths:
+        if path.stem in kinds:
+            raise InputError(say("own.name_taken", name=path.stem))
+        # The file runs afresh for each crawl, so that nothing in its globals carries over.
+        kinds[path.stem] = _wrapped(path.stem, str(path), partial(_class_in, path))
+    return tuple(kinds.values())
+
+
+def wrap_class(kind: Kind) -> Kind:
+    _require_check(kind, kind.__name__)
+    return _wrapped(kind.__name__.lower(), kind.check.__code__.co_filename, lambda: kind)
+
+
+def _class_in(path: Path) -> Kind:
+    try:
+        path.read_bytes()
+    except OSError as error:
+        raise InputError(say("file.unreadable", file=str(path), why=str(error.strerror))) from None
+    try:
+        defined = runpy.run_path(str(path), run_name=_MODULE).values()
+    except (Exception, SystemExit) as error:
+        raise _fault("own.load_failed", str(path), error) from None
+    kinds = {each for each in defined if isinstance(each, type) and each.__module__ == _MODULE}
+    methods = [kind for kind in kinds if issubclass(kind, Method)]
+    if len(methods) != 1:
+        raise InputError(say("own.not_one_class", file=str(path), count=len(methods)))
+    _require_check(methods[0], str(path))
+    return methods[0]
+
+
+def _require_check(kind: Kind, where: str) -> None:
+    if not issubclass(kind, Method) or kind.check is Method.check:
+        raise InputError(say("own.no_check", where=where))
+
+
+def _wrapped(stem: str, file: str, find_class: Callable[[], Kind]) -> Kind:
+    if stem in (*METHODS, NoMemory.name):
+        raise InputError(say("own.name_taken", name=stem))
+
+    class Own(Method):
+        name, title = stem, str(find_class().title)
+
+        def __init__(self) -> None:
+            kind = find_class()
+            try:
+                self.theirs = kind()
+            except (Exception, SystemExit) as error:
+                raise _fault("own.load_failed", file, error) from None
+            self.outside: list[object] = []  # What it keeps on its class, or in its file's globals.
+            if kind.__module__ == _MODULE:
+                self.outside += _containers(vars(kind) | getattr(kind.check, "__globals__", {})).values()
+            else:  # The class lasts, so each crawl needs its own copy of what is on it.
+                self.theirs.__dict__ = copy.deepcopy(_containers(vars(kind))) | vars(self.theirs)
+
+        def check(self, url: str) -> bool:
+            try:
+                return bool(self.theirs.check(url))
+            except (Exception, SystemExit) as error:
+                raise _fault("own.check_failed", file, error, url=url) from error
+
+        def contents(self) -> Contents:
+            return look_inside([*vars(self.theirs).values(), *self.outside])
+
+    return Own
+
+
+def _containers(names: Mapping[str, object]) -> dict[str, object]:
+    kinds = MutableMapping, MutableSequence, MutableSet
+    return {name: held for name, held in names.items() if isinstance(held, kinds) and name[:2] != "__"}
+
+
+def _fault(message_id: str, file: str, error: BaseException, **values: str) -> InputError:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    line = lines[-1] if lines else getattr(error, "lineno", None)  # A syntax error has no frame.
+    cause = f"{type(error).__name__}: {error}"
+    return InputError(say(message_id, file=file, line=line or 1, cause=cause, **values))

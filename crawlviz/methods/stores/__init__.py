@@ -1,0 +1,1 @@
+"""What the larger methods keep their URLs in: its upkeep, its measurement and its bulk paths."""

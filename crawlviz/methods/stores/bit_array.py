@@ -1,0 +1,90 @@
+"""Packed bits, under the bitmap and the Bloom filter."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import Self
+
+import numpy as np
+
+from crawlviz.errors import InputError, require_whole
+from crawlviz.methods.formulas import MAX_HASHES
+from crawlviz.methods.hashing import MAX_SEED
+from crawlviz.methods.memory import Kept, Memory, bits_as_bytes
+from crawlviz.methods.method import Flags, Method, Numbers, Sizes
+from crawlviz.methods.stores.fast_bits import all_positions, check_chunk, found_taken, renumbered
+
+MAX_BITS = 2**35  # 4 GiB.
+MAX_REDIS_BITS = 2**32  # All that a Redis string holds.
+# Enough to hide what a call to numpy costs, few enough to stay in the cache.
+CHUNK_URLS, CHUNK_POSITIONS = 8192, 40_000
+FEWEST_FOR_NUMPY = 50
+
+
+class BitArray(Method):
+    view, work_unit = "cells", "bits"
+    forgets, featured = False, True
+
+    def __init__(self, bits: int, hashes: int, seed: int = 0) -> None:
+        require_whole("bits", bits, 1, MAX_BITS)
+        require_whole("hashes", hashes, 1, MAX_HASHES)
+        require_whole("seed", seed, 0, MAX_SEED)
+        self.bits, self.hashes, self.seed = bits, hashes, seed
+        self.array = bytearray((bits + 7) // 8)  # Eight bits to a byte, the lowest position first.
+
+    def is_set(self, bit: int) -> bool:
+        return bool(self.array[bit // 8] & 0x80 >> bit % 8)
+
+    def set_bit(self, bit: int) -> None:
+        self.array[bit // 8] |= 0x80 >> bit % 8
+
+    @classmethod
+    def shape(cls, sizes: Sizes) -> tuple[int, int]:
+        raise NotImplementedError
+
+    @classmethod
+    def sized(cls, sizes: Sizes) -> Self:
+        return cls(*cls.shape(sizes), sizes.hash_seed)
+
+    def check_all(self, urls: Iterable[str]) -> list[bool]:
+        """The answers of `check` for each URL in turn, many times faster."""
+        if isinstance(urls, str):
+            raise InputError("urls must be a list of URLs, not one string. For one URL, use check.")
+        answers: list[bool] = []
+        remaining = iter(urls)
+        at_once = min(CHUNK_URLS, CHUNK_POSITIONS // self.hashes)
+        while len(chunk := list(islice(remaining, at_once))) >= FEWEST_FOR_NUMPY:
+            answers += check_chunk(self.array, chunk, self.bits, self.hashes, self.seed)
+        answers += map(self.check, chunk)
+        return answers
+
+    def checker_for(self, urls: Sequence[str]) -> Callable[[str], bool]:
+        """Several times faster than `check`, because numpy hashes all the URLs at once."""
+        slots, hashes = renumbered(self.slots(urls).ravel()), self.hashes
+        first_slot = dict(zip(urls, range(0, slots.size, hashes), strict=True))
+        is_set, view = bytearray(slots.max(initial=0) + 1), slots.data
+
+        def check(url: str) -> bool:
+            seen, first = True, first_slot[url]
+            for slot in view[first : first + hashes]:
+                if not is_set[slot]:
+                    is_set[slot], seen = 1, False
+            return seen
+
+        return check
+
+    def slots(self, urls: Sequence[str]) -> Numbers:
+        return all_positions(urls, self.bits, self.hashes, self.seed)
+
+    def collisions(self, urls: Sequence[str]) -> Flags:
+        return np.any(found_taken(self.slots(urls)), axis=1)
+
+    def work(self, urls: Sequence[str], asked: Numbers, stored: Numbers) -> Numbers:
+        return np.full_like(asked, self.hashes)
+
+    def memory(self, kept: Kept) -> Memory:
+        return Memory(len(self.array), bits_as_bytes(self.bits))
+
+    @classmethod
+    def projected_memory(cls, kept: Kept, sizes: Sizes) -> Memory:
+        bits, _ = cls.shape(sizes)
+        return Memory((bits + 7) // 8, bits_as_bytes(bits))

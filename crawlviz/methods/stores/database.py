@@ -1,0 +1,59 @@
+"""A temporary SQLite file, under the SQLite method."""
+
+import sqlite3
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from crawlviz.methods.growth import sqlite_bytes
+from crawlviz.methods.memory import Kept, Memory
+from crawlviz.methods.method import Method, Sizes
+
+URLS_A_STATEMENT = 500  # Old versions of SQLite take at most 999 parameters.
+
+
+class Database(Method):
+    schema: ClassVar[str]
+    view, work_unit, sharing = "flags", "queries", "machine"
+    forgets, exact, durable = False, True, True
+
+    def __init__(self) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="crawlviz-")
+        self.path = Path(self._folder.name, "urls.sqlite")
+        self.db = sqlite3.connect(self.path)
+        # The file is thrown away after the run, so it needn't survive a power cut.
+        self.db.execute("PRAGMA journal_mode = OFF")
+        self.db.execute("PRAGMA synchronous = OFF")
+        self.db.execute("PRAGMA cache_size = -32000")  # 32 MB. With the default 2 MB, the index thrashes.
+        self.db.execute(self.schema)
+        self._page_bytes: int = self.db.execute("PRAGMA page_size").fetchone()[0]
+
+    def check_new(self, urls: Sequence[str]) -> list[bool]:
+        for marks, batch in _batches(urls):
+            self.db.execute(f"INSERT INTO urls (url) VALUES {marks}", batch)
+        return [False] * len(urls)
+
+    def mark_done(self, urls: Sequence[str]) -> None:
+        for marks, batch in _batches(urls):
+            self.db.execute(f"UPDATE urls SET done = 1 WHERE url IN ({marks})", batch)
+        self.db.commit()
+
+    def memory(self, kept: Kept) -> Memory:
+        """The file's size once it is committed. Committing to look would rewrite it at every check."""
+        return Memory(self.db.execute("PRAGMA page_count").fetchone()[0] * self._page_bytes, kept.utf8_bytes)
+
+    @classmethod
+    def projected_memory(cls, kept: Kept, sizes: Sizes) -> Memory:
+        return Memory(sqlite_bytes(kept.urls, kept.utf8_bytes / max(1, kept.urls)), kept.utf8_bytes)
+
+    def close(self) -> None:
+        self.db.close()
+        self._folder.cleanup()
+
+
+def _batches(urls: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
+    """Each batch, after the parameter marks that it needs."""
+    for first in range(0, len(urls), URLS_A_STATEMENT):
+        batch = urls[first : first + URLS_A_STATEMENT]
+        yield ", ".join(["(?)"] * len(batch)), batch
