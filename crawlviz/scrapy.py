@@ -1,5 +1,5 @@
 """A `DUPEFILTER_CLASS` for Scrapy. It needs the `scrapy` extra. The name here is public API."""
 
-from crawlviz.live.scrapy_dupefilter import BloomDupeFilter
+from crawlviz.live.filters.scrapy import BloomDupeFilter
 
 __all__ = ["BloomDupeFilter"]

@@ -12,7 +12,8 @@ from crawlviz.errors import InputError
 from crawlviz.formats import WRITERS, write_file
 from crawlviz.formats.writers import write_bytes
 from crawlviz.graph.model import LinkGraph
-from crawlviz.live.limits import Limits
+from crawlviz.live.capture.limits import Limits
+from crawlviz.messages import say
 
 _FAILURES_LISTED = 50
 
@@ -31,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from crawlviz.live.capture import capture  # Only this command pays for the HTTP and HTML libraries.
+    from crawlviz.live.capture.crawler import capture  # Only this command loads the HTTP and HTML libraries.
 
     limits = Limits(arguments.max_pages, arguments.delay, arguments.timeout)
     _check_output(arguments.output, arguments.store)
@@ -39,19 +40,19 @@ def execute(arguments: argparse.Namespace) -> int:
         with progress_bar() as progress:
             report = capture(arguments.url, arguments.store, limits, progress)
     except KeyboardInterrupt:
-        print("Stopped. The same command goes on from here.", file=sys.stderr)
+        print(say("capture.interrupted"), file=sys.stderr)
         raise
     write_file(report.graph, arguments.output)
     print(*report.summary(), sep="\n")
     if report.failures:
-        print("Failed:")
+        print(say("capture.failed"))
     for url, failure in islice(report.failures.items(), _FAILURES_LISTED):
         print(f"  {printable(url)}  {printable(failure)}")
     if len(report.failures) > _FAILURES_LISTED:
-        print(f"  and {len(report.failures) - _FAILURES_LISTED:,} more (the store's visits table lists them)")
+        print(" ", say("capture.more_failed", count=len(report.failures) - _FAILURES_LISTED))
     if report.unfetched:
-        print(f"Stopped at the limit of {limits.max_pages:,}. A higher --max-pages goes on from here.")
-    print(f"Wrote {arguments.output}")
+        print(say("capture.at_limit", limit=limits.max_pages))
+    print(say("capture.wrote", file=str(arguments.output)))
     return 0
 
 

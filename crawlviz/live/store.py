@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from crawlviz.errors import InputError
-from crawlviz.methods.sqlite_table import CREATE_URLS
 
 APPLICATION_ID = int.from_bytes(b"crvz")
 VERSION = 1
+ADD_URL = "INSERT OR IGNORE INTO urls (url) VALUES (?)"
 _BUSY_SECONDS = 60
 
 _LAYOUT = [
-    CREATE_URLS,
+    "CREATE TABLE urls (id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, done INTEGER NOT NULL DEFAULT 0)",
     "CREATE INDEX pending ON urls (id) WHERE done = 0",
     """CREATE TABLE links (
         source   INTEGER NOT NULL REFERENCES urls,

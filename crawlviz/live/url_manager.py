@@ -8,10 +8,8 @@ from typing import Self
 
 from crawlviz.errors import InputError
 from crawlviz.graph.model import page_name
-from crawlviz.live.fork_guard import inherited, open_stores, refuse_inherited
-from crawlviz.live.sign_of_life import SignOfLife, is_alive, remove_sign
-from crawlviz.live.store import errors_explained, open_store, transaction
-from crawlviz.methods.sqlite_table import ADD_URL, MARK_DONE
+from crawlviz.live.locks import WorkerLock, inherited, is_held, open_stores, refuse_inherited, remove_lock
+from crawlviz.live.store import ADD_URL, errors_explained, open_store, transaction
 
 _OLDEST_FREE = (
     "SELECT id, url FROM urls WHERE done = 0 AND id NOT IN (SELECT id FROM taken) ORDER BY id LIMIT 1"
@@ -27,14 +25,14 @@ class UrlManager:
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        # Workers must find each other's signs, by whatever name they came.
+        # Workers must find each other's locks, by whatever name they came.
         self._path = Path(os.path.realpath(path))
         refuse_inherited(self._path)
         self._db = open_store(Path(path))
         open_stores[self] = self._path
         self._name = os.urandom(8).hex()
         with self._transaction():
-            self._sign = SignOfLife(self._sign_of(self._name))
+            self._lock = WorkerLock(self._lock_of(self._name))
             self._db.execute("INSERT INTO workers VALUES (?)", (self._name,))
 
     def add(self, url: str) -> bool:
@@ -63,13 +61,13 @@ class UrlManager:
                 raise InputError(f"{url!r} {'is already done' if row else 'was never added'}.")
             self._db.executemany(ADD_URL, [(target,) for target in targets])
             self._db.executemany(_ADD_LINK, [(row[0], *link) for link in enumerate(targets)])
-            self._db.execute(MARK_DONE, (url,))
+            self._db.execute("UPDATE urls SET done = 1 WHERE id = ?", (row[0],))
             self._db.execute("DELETE FROM taken WHERE id = ?", (row[0],))
 
     def close(self) -> None:
         """Give back any URL that was taken and is not done."""
-        if self._path not in inherited:  # Else the sign and the connection are the parent's.
-            self._sign.end()
+        if self._path not in inherited:  # Else the lock and the connection are the parent's.
+            self._lock.release()
             self._db.close()
             open_stores.pop(self, None)
 
@@ -87,10 +85,10 @@ class UrlManager:
 
     def _release_the_dead(self) -> None:
         for (name,) in self._db.execute("SELECT name FROM workers WHERE name != ?", (self._name,)).fetchall():
-            if not is_alive(self._sign_of(name)):
+            if not is_held(self._lock_of(name)):
                 self._db.execute("DELETE FROM taken WHERE worker = ?", (name,))
                 self._db.execute("DELETE FROM workers WHERE name = ?", (name,))
-                remove_sign(self._sign_of(name))
+                remove_lock(self._lock_of(name))
 
-    def _sign_of(self, worker: str) -> Path:
+    def _lock_of(self, worker: str) -> Path:
         return self._path.with_name(f"{self._path.name}-worker-{worker}")

@@ -11,9 +11,9 @@ import pytest
 
 from crawlviz.cli import main
 from crawlviz.errors import InputError
-from crawlviz.live.capture import capture
-from crawlviz.live.capture_report import read_report
-from crawlviz.live.limits import Limits
+from crawlviz.live.capture.crawler import capture
+from crawlviz.live.capture.limits import Limits
+from crawlviz.live.capture.report import read_report
 from crawlviz.live.url_manager import UrlManager
 from tests.live.web_site import Stall, in_turn, page, redirect, reply, serve_site
 from tests.support import FIXTURES, ROOT

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from crawlviz.errors import InputError
-from crawlviz.live.capture import capture
-from crawlviz.live.limits import Limits
+from crawlviz.live.capture.crawler import capture
+from crawlviz.live.capture.limits import Limits
 from tests.live.web_site import page, redirect, serve_site
 from tests.support import ROOT, require_program
 

@@ -7,11 +7,11 @@ from contextlib import aclosing
 import pytest
 
 from crawlviz.errors import InputError
-from crawlviz.live.fetcher import Fetcher
-from crawlviz.live.html_links import read_html
-from crawlviz.live.limits import Limits
-from crawlviz.live.robots import parse_rules
-from crawlviz.live.urls import start_url
+from crawlviz.live.capture.fetcher import Fetcher
+from crawlviz.live.capture.html_page import read_html
+from crawlviz.live.capture.limits import Limits
+from crawlviz.live.capture.robots import parse_rules
+from crawlviz.live.capture.urls import start_url
 from tests.live.web_site import serve_site
 
 SITE = "http://127.0.0.1"

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from crawlviz import InputError
-from crawlviz.live.scrapy_job import JobFilter
+from crawlviz.live.filters.scrapy import JobFilter
 from crawlviz.sizing.plan import make_plan
 from crawlviz.sizing.snippets import snippets
 from tests.live.redis_server import PASSWORD, running_redis

@@ -5,9 +5,9 @@ import re
 from protego import Protego
 
 from crawlviz.errors import InputError
-from crawlviz.live.fetcher import PRODUCT, Fetcher
-from crawlviz.live.limits import MAX_REDIRECTS
-from crawlviz.live.urls import site_of
+from crawlviz.live.capture.fetcher import PRODUCT, Fetcher
+from crawlviz.live.capture.limits import MAX_REDIRECTS
+from crawlviz.live.capture.urls import site_of
 
 _RECORD = re.compile(r"\s*(user-agent|allow|disallow)\s*:([^#]*)", re.IGNORECASE)
 _PRODUCT_TOKEN = re.compile(rf"\*(?!\S)|{PRODUCT}(?![\w-])", re.IGNORECASE)

@@ -16,8 +16,8 @@ import aiohttp
 import yarl
 
 from crawlviz.errors import InputError
-from crawlviz.live.limits import Limits
-from crawlviz.live.urls import host_of, is_loopback, resolve
+from crawlviz.live.capture.limits import Limits
+from crawlviz.live.capture.urls import host_of, is_loopback, resolve
 from crawlviz.messages import format_bytes
 
 PRODUCT = "crawlviz"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lxml import etree
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
 
-from crawlviz.live.urls import resolve
+from crawlviz.live.capture.urls import resolve
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,8 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from crawlviz.errors import InputError
-from crawlviz.live.limits import MAX_REDIRECTS
-from crawlviz.live.store import open_store, transaction
-from crawlviz.methods.sqlite_table import ADD_URL
+from crawlviz.live.capture.limits import MAX_REDIRECTS
+from crawlviz.live.store import ADD_URL, open_store, transaction
 
 
 @dataclass(frozen=True)

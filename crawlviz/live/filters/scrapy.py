@@ -1,11 +1,15 @@
 """Scrapy's test for a repeated request, answered by a Bloom filter."""
 
+import json
 import logging
+import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from crawlviz.errors import InputError
-from crawlviz.live.scrapy_job import JobFilter
+from crawlviz.files import save_bytes
+from crawlviz.live.filters.header import make_header, require_agreement, whole_field
+from crawlviz.methods.bloom import BloomFilter
 from crawlviz.methods.formulas import expected_false_positives
 from crawlviz.units import parse_count
 
@@ -22,9 +26,47 @@ except ModuleNotFoundError as error:
     ) from error
 
 if TYPE_CHECKING:
-    from crawlviz.live.redis_filter import RedisBloomFilter
+    from crawlviz.live.filters.redis import RedisBloomFilter
 
 logger = logging.getLogger("crawlviz.scrapy")
+_LONGEST_HEADER = 4096
+
+
+class JobFilter:
+    """A filter in memory. Given a `path`, it outlasts a pause there: one line of JSON, and then the bits."""
+
+    def __init__(self, bits: int, hashes: int, path: Path | None) -> None:
+        self.stored = 0
+        self._bloom = BloomFilter(bits, hashes)
+        self._header = make_header(bits, hashes, self._bloom.seed)
+        self._path = path
+        if path and path.exists():
+            self._load(path)
+
+    def check(self, url: str) -> bool:
+        seen = self._bloom.check(url)
+        self.stored += not seen
+        return seen
+
+    def close(self) -> None:
+        if self._path:
+            self._save(self._path)
+
+    def _load(self, path: Path) -> None:
+        with path.open("rb") as file:
+            try:
+                found = dict(json.loads(file.readline(_LONGEST_HEADER)))
+            except (ValueError, TypeError, RecursionError):
+                found = {}
+            require_agreement(found, self._header, str(path))
+            self.stored = whole_field(found, "stored", str(path))
+            array = self._bloom.array  # Filled in place: there may be no room for a second copy.
+            if file.readinto(array) != len(array) or file.read(1) or zlib.crc32(array) != found.get("crc32"):
+                raise InputError(f"{path} is damaged: its bits are not those that were saved.")
+
+    def _save(self, path: Path) -> None:
+        header = self._header | {"stored": self.stored, "crc32": zlib.crc32(self._bloom.array)}
+        save_bytes(path, json.dumps(header).encode() + b"\n", self._bloom.array)
 
 
 class BloomDupeFilter(RFPDupeFilter):
@@ -94,7 +136,7 @@ def _open_filter(crawler: Crawler, bits: int, hashes: int) -> "JobFilter | Redis
         return JobFilter(bits, hashes, Path(folder, "crawlviz.bloom") if folder else None)
     if not url or not key:
         raise InputError("To keep the filter in Redis, set both CRAWLVIZ_REDIS_URL and CRAWLVIZ_REDIS_KEY.")
-    from crawlviz.live.redis_filter import RedisBloomFilter  # Only now is the redis package needed.
+    from crawlviz.live.filters.redis import RedisBloomFilter  # Only now is the redis package needed.
 
     return RedisBloomFilter(bits, hashes, url=url, key=key)
 

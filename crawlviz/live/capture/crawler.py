@@ -6,15 +6,16 @@ from contextlib import aclosing, closing
 from pathlib import Path
 
 from crawlviz.errors import InputError
-from crawlviz.live.capture_log import CaptureLog, Visit
-from crawlviz.live.capture_report import Report, read_report
-from crawlviz.live.fetcher import Fetcher, Response
-from crawlviz.live.html_links import read_html
-from crawlviz.live.limits import MAX_REDIRECTS, Limits
-from crawlviz.live.robots import Robots
+from crawlviz.live.capture.fetcher import Fetcher, Response
+from crawlviz.live.capture.html_page import read_html
+from crawlviz.live.capture.limits import MAX_REDIRECTS, Limits
+from crawlviz.live.capture.log import CaptureLog, Visit
+from crawlviz.live.capture.report import Report, read_report
+from crawlviz.live.capture.robots import Robots
+from crawlviz.live.capture.urls import site_of, start_url
 from crawlviz.live.store import errors_explained
 from crawlviz.live.url_manager import UrlManager
-from crawlviz.live.urls import site_of, start_url
+from crawlviz.messages import say
 
 _TICK_SECONDS = 0.2
 
@@ -64,10 +65,10 @@ class _Crawler:
     def progress(self) -> tuple[float, str]:
         pending = self._log.first_pending()
         if pending is None:
-            return 0, "Reaching the start page"
+            return 0, say("capture.starting")
         total = min(self._log.urls_found(), self._max_pages)
         number = min(pending, total)
-        return (number - 1) / total, f"Page {number:,} of {total:,} so far"
+        return (number - 1) / total, say("capture.progress", number=number, total=total)
 
     async def _find_start(self, url: str) -> str:
         """Follow the start's redirects. The site is where they end, and the graph starts where they enter it."""

@@ -5,15 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawlviz.graph.model import LinkGraph
-from crawlviz.live.capture_log import CaptureLog, Visit
+from crawlviz.live.capture.log import CaptureLog, Visit
 from crawlviz.live.store import errors_explained
-from crawlviz.units import plural
-
-JAVASCRIPT_HINT = (
-    "The start page has scripts but no links to the rest of its site. "
-    "Its links may come from JavaScript, which a capture doesn't run."
-)
-NO_LINKS_HINT = "The start page has no links. A capture reads only pages that are sent as HTML."
+from crawlviz.messages import say
 
 
 @dataclass(frozen=True)
@@ -29,19 +23,17 @@ class Report:
     def unfetched(self) -> int:
         return len(self.graph.pages) - self.requested
 
-    @property
-    def hints(self) -> list[str]:
-        if self.needs_javascript:
-            return [JAVASCRIPT_HINT]
-        return [] if self.graph.link_count or self.off_site or self.disallowed else [NO_LINKS_HINT]
-
     def summary(self) -> list[str]:
-        return [
-            f"Captured {plural(len(self.graph.pages), 'page')} and {plural(self.graph.link_count, 'link')}: "
-            f"{self.requested:,} requested, {len(self.failures):,} failed, {self.unfetched:,} not fetched.",
-            f"Left out: {plural(self.off_site, 'off-site link')} and {self.disallowed:,} disallowed by robots.txt.",
-            *self.hints,
+        size = {"pages": len(self.graph.pages), "links": self.graph.link_count, "failed": len(self.failures)}
+        lines = [
+            say("capture.totals", requested=self.requested, unfetched=self.unfetched, **size),
+            say("capture.left_out", off_site=self.off_site, disallowed=self.disallowed),
         ]
+        if self.needs_javascript:
+            return [*lines, say("capture.needs_javascript")]
+        return (
+            lines if size["links"] or self.off_site or self.disallowed else [*lines, say("capture.no_links")]
+        )
 
 
 def read_report(store: Path) -> Report | None:
@@ -51,8 +43,8 @@ def read_report(store: Path) -> Report | None:
     if not visits:
         return None
     start = next(iter(pages))
-    looping = _in_redirect_loops(visits)
-    failures = {visit.url: "redirect loop" if visit.url in looping else visit.failure for visit in visits}
+    failures = {visit.url: visit.failure for visit in visits}
+    failures |= dict.fromkeys(_in_redirect_loops(visits), say("capture.redirect_loop"))
     ends = [visit for visit in visits if not visit.redirect]
     lone_page = len(visits) == len(pages) and len(ends) == 1
     return Report(

@@ -1,0 +1,1 @@
+"""Crawl a real site into a store, and read its graph from there."""
