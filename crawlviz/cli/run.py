@@ -17,7 +17,8 @@ from crawlviz.errors import InputError
 from crawlviz.files import save_bytes
 from crawlviz.formats import read_file
 from crawlviz.messages import format_bytes
-from crawlviz.methods import DRIVERS, METHODS
+from crawlviz.methods import DRIVERS
+from crawlviz.methods import METHODS
 from crawlviz.units import plural
 
 _PAGES_LISTED = 10

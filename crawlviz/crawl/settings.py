@@ -7,7 +7,11 @@ from typing import Any
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.errors import InputError, require_whole
 from crawlviz.messages import say
-from crawlviz.methods import METHODS, Kind, NoMemory, Sizes, UrlSet
+from crawlviz.methods import METHODS
+from crawlviz.methods import Kind
+from crawlviz.methods import NoMemory
+from crawlviz.methods import Sizes
+from crawlviz.methods import UrlSet
 from crawlviz.methods.formulas import MAX_HASHES, best_hashes, bits_for
 from crawlviz.methods.hashing import MAX_SEED
 from crawlviz.methods.stores.bit_array import MAX_BITS

@@ -8,7 +8,8 @@ from crawlviz.lessons.analysis import Study
 from crawlviz.lessons.language import Value
 from crawlviz.lessons.moments import STEP_FACTS, Moment
 from crawlviz.lessons.seeds import OTHER_SEEDS
-from crawlviz.methods import METHODS, NO_DEDUP
+from crawlviz.methods import METHODS
+from crawlviz.methods import NO_DEDUP
 from crawlviz.methods.formulas import best_hashes, error_rate_at
 
 RUN_FACTS: dict[str, Callable[[Study], Value]] = {

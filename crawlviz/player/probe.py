@@ -7,7 +7,8 @@ from typing import Any
 from crawlviz.crawl.explain import MOST_GUESSES, culprits, invent_false_positive
 from crawlviz.crawl.run import Run
 from crawlviz.errors import InputError
-from crawlviz.methods import DRIVERS, METHODS
+from crawlviz.methods import DRIVERS
+from crawlviz.methods import METHODS
 from crawlviz.player.replay import first_check_steps
 
 MOST_MATCHES = 30

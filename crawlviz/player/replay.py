@@ -16,7 +16,9 @@ from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.run import Run
 from crawlviz.graph.cycles import closes_cycle
 from crawlviz.graph.labels import short_labels
-from crawlviz.methods import DRIVERS, METHODS, NO_DEDUP
+from crawlviz.methods import DRIVERS
+from crawlviz.methods import METHODS
+from crawlviz.methods import NO_DEDUP
 from crawlviz.player.panels import panel_data
 from crawlviz.player.scene import drawn_pages
 

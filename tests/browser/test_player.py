@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 import crawlviz
 from crawlviz.formats import write_bytes
 from crawlviz.graph.generate import generate
-from crawlviz.methods import METHODS, Sizes
+from crawlviz.methods import METHODS
+from crawlviz.methods import Sizes
 from tests.support import SAMPLES
 
 SHOP = crawlviz.read_graph(SAMPLES / "corner-shop.json")

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawlviz.errors import InputError
-from crawlviz.methods import batch, bloom
+from crawlviz.methods import batch
+from crawlviz.methods import bloom
 from crawlviz.methods.bloom import BloomFilter
 from crawlviz.methods.hashing import positions
 

@@ -6,7 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from crawlviz.methods import METHODS, Sizes, hash_table, sqlite_table
+from crawlviz.methods import METHODS
+from crawlviz.methods import Sizes
+from crawlviz.methods import hash_table
+from crawlviz.methods import sqlite_table
 
 
 def figures(method):

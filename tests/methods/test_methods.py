@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawlviz.methods import METHODS, Sizes
+from crawlviz.methods import METHODS
+from crawlviz.methods import Sizes
 from crawlviz.methods.bloom import BloomFilter
 from crawlviz.methods.formulas import error_rate_at
 from crawlviz.methods.md5_set import Md5Set
