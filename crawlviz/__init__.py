@@ -8,10 +8,10 @@ The names here are the public API. Everything else in the package may change.
 ['/', '/a']
 """
 
-from crawlviz.api import read_graph, run
+from crawlviz.api import play, read_graph, run
 from crawlviz.errors import InputError
 from crawlviz.graph.model import LinkGraph
 from crawlviz.live.url_manager import UrlManager
-from crawlviz.methods.bloom import BloomFilter
+from crawlviz.methods import BloomFilter, Method
 
-__all__ = ["BloomFilter", "InputError", "LinkGraph", "UrlManager", "read_graph", "run"]
+__all__ = ["BloomFilter", "InputError", "LinkGraph", "Method", "UrlManager", "play", "read_graph", "run"]

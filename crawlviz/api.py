@@ -1,14 +1,15 @@
 """The functions that `crawlviz` exports."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from crawlviz.crawl.run import run_crawl
+from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import Settings
 from crawlviz.formats import read_file
 from crawlviz.graph.model import LinkGraph
+from crawlviz.methods.own import wrap_class
 
 
 def read_graph(path: str | os.PathLike[str]) -> LinkGraph:
@@ -22,6 +23,19 @@ def run(
     """Crawl `graph` and return what `crawlviz run --json` prints.
 
     `settings` are named as that command's flags, with underscores, and override the graph's own.
+    `method` may also be a subclass of `Method`.
     """
-    chosen = Settings().updated(graph.settings).overridden(settings)
-    return run_crawl(graph, chosen, start).as_data(events)
+    return _run(graph, start, settings).as_data(events)
+
+
+def play(graph: LinkGraph, *, start: Iterable[str] = (), **settings: Any) -> object:
+    """The player for that run, which a notebook shows as a cell's result. It needs no network."""
+    from crawlviz.player.standalone import NotebookPlayer  # pyvis is slow to import.
+
+    return NotebookPlayer(_run(graph, start, settings))
+
+
+def _run(graph: LinkGraph, start: Iterable[str], flags: Mapping[str, Any]) -> Run:
+    own = (wrap_class(flags["method"]),) if isinstance(flags.get("method"), type) else ()
+    flags = {**flags, **{"method": kind.name for kind in own}}
+    return Run(graph, Settings(own_methods=own).overridden(flags, stored=graph.settings), start)

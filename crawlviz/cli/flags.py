@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable
-from dataclasses import fields
+from pathlib import Path
 from typing import TypeVar
 
 from crawlviz.crawl.settings import Settings
@@ -39,9 +39,21 @@ def add_size_flags(parser: argparse.ArgumentParser) -> None:
     add("--hash-seed", type=count, metavar="S", help="moves every bit and bucket (default: 0)")
 
 
+def add_method_file_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--method-file",
+        dest="method_files",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE.py",
+        help="run this file, and add its crawlviz.Method under the file's stem; may be repeated",
+    )
+
+
 def settings_given(arguments: argparse.Namespace) -> dict[str, object]:
     """The settings that were typed as flags."""
-    values = {field.name: getattr(arguments, field.name, None) for field in fields(Settings)}
+    values = {name: getattr(arguments, name, None) for name in Settings().as_data()}
     return {name: value for name, value in values.items() if value is not None}
 
 

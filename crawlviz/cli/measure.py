@@ -7,8 +7,7 @@ from pathlib import Path
 from crawlviz.cli.flags import add_size_flags, count, settings_given
 from crawlviz.cli.terminal import progress_bar, table
 from crawlviz.crawl.settings import Settings
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.sizing.measure import SPEED_NOTE, Measurement, NotRun, measure
 from crawlviz.sizing.measure_file import urls_in_file
 from crawlviz.sizing.measure_limits import machine_limits

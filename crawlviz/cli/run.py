@@ -3,23 +3,29 @@
 import argparse
 import gc
 import json
+import sys
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from itertools import islice
 from pathlib import Path
 
-from crawlviz.cli.flags import add_read_flags, add_size_flags, count, read_options, settings_given
+from crawlviz.cli.flags import (
+    add_method_file_flag,
+    add_read_flags,
+    add_size_flags,
+    count,
+    read_options,
+    settings_given,
+)
 from crawlviz.cli.terminal import printable, progress_bar, table
 from crawlviz.crawl.orders import ORDERS
-from crawlviz.crawl.run import FOR_PLAYER, Recording, Run, run_crawl
+from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import CHECK_POINTS, Settings
 from crawlviz.errors import InputError
 from crawlviz.files import save_bytes
 from crawlviz.formats import read_file
-from crawlviz.messages import format_bytes
-from crawlviz.methods import DRIVERS
-from crawlviz.methods import METHODS
-from crawlviz.units import plural
+from crawlviz.messages import format_bytes, say
+from crawlviz.methods.own import load_method_files
 
 _PAGES_LISTED = 10
 
@@ -30,7 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--start", action="append", default=[], metavar="URL", help="a start page; may be repeated")
     add("--order", choices=ORDERS, help="which queued URL is taken next (default: bfs)")
     add("--check-at", choices=CHECK_POINTS, help="when a URL is checked (default: queue)")
-    add("--method", choices=DRIVERS, help="the method that decides what is skipped (default: set)")
+    add("--method", metavar="NAME", help=f"what decides: {', '.join(Settings().drivers)} (default: set)")
+    add_method_file_flag(parser)
     add("--max-fetches", type=count, metavar="N", help="stop after N pages (default: 200 for none)")
     add("--normalize", action=argparse.BooleanOptionalAction, help="first merge spellings of one URL")
     add("--json", action="store_true", help="print data instead of a table")
@@ -46,20 +53,22 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.html and arguments.html.resolve() == arguments.graph.resolve():
         raise InputError("The HTML file would overwrite the graph. Give --html another name.")
     flags = settings_given(arguments)
-    Settings().updated(flags)  # Refuse a bad flag before a long read.
-    with progress_bar() as progress, _collector_paused():
+    # What a user's method prints mustn't get into the JSON.
+    with progress_bar() as progress, _collector_paused(), redirect_stdout(sys.stderr):
+        default = Settings(own_methods=load_method_files(arguments.method_files))
+        default.updated(flags)  # Refuse a bad flag before a long read.
         reading = read_file(arguments.graph, read_options(arguments))
-        settings = Settings().updated(reading.graph.settings).overridden(flags)
-        recording = FOR_PLAYER if arguments.html else Recording()
-        run = run_crawl(reading.graph, settings, arguments.start, recording, progress)
+        settings = default.overridden(flags, stored=reading.graph.settings)
+        run = Run(reading.graph, settings, arguments.start).watch(progress)
         if arguments.html:
             from crawlviz.player.standalone import standalone_html  # pyvis is slow to import.
 
             save_bytes(arguments.html, standalone_html(run))
-    if arguments.json:
-        print(json.dumps(run.as_data(arguments.events)))
-    else:
-        print(*map(printable, reading.summary()), "", _describe(run), sep="\n")
+        if arguments.json:
+            lines = [json.dumps(run.as_data(arguments.events))]
+        else:
+            lines = [*map(printable, reading.summary()), "", _describe(run)]
+    print(*lines, sep="\n")
     return 0
 
 
@@ -77,7 +86,7 @@ def _describe(run: Run) -> str:
     outcome, sizes = run.outcome, run.sizes
     ending = f"stopped with {len(outcome.still_queued):,} queued" if outcome.still_queued else "finished"
     lines = [
-        f"Start: {', '.join(map(printable, run.start))} (reaches {plural(run.reachable, 'page')})",
+        f"Start: {', '.join(map(printable, run.start))} (reaches {say('count.pages', count=run.reachable)})",
         f"Driver: {run.settings.method}. The crawl {ending}: {len(outcome.fetched):,} fetched, "
         f"{outcome.skips:,} skipped, peak queue {outcome.peak_queue:,}.",
         f"Sizes: bitmap {sizes.bitmap_bits:,} bits; bloom {sizes.bloom_bits:,} bits, k = {sizes.bloom_hashes}.",
@@ -85,7 +94,7 @@ def _describe(run: Run) -> str:
         table(
             [
                 ["measured", "memory", "textbook", "collisions", "false positives", "lost if it drove"],
-                *(_method_row(run, name) for name in METHODS),
+                *(_method_row(run, name) for name in run.settings.methods),
             ]
         ),
         *_listed("Merged", [f"{url} = {', '.join(typed)}" for url, typed in run.merged.items()]),
@@ -99,8 +108,8 @@ def _describe(run: Run) -> str:
 def _method_row(run: Run, name: str) -> list[str]:
     if name in run.not_run:
         return [name, f"not run: {run.not_run[name]}"]
-    total = run.watches[name].total
-    counts = total.collisions, total.false_positives, len(run.losses[name])
+    total = run.figures(name)
+    counts = total.collisions, total.false_positives, len(run.loss_of(name))
     return [name, format_bytes(total.bytes), format_bytes(total.payload_bytes), *(f"{n:,}" for n in counts)]
 
 

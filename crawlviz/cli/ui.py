@@ -6,8 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from crawlviz.bundle import APP_SCRIPT
+from crawlviz.cli.flags import add_method_file_flag
 from crawlviz.errors import InputError
 from crawlviz.formats import AmbiguousColumns, read_file
+from crawlviz.methods.own import load_method_files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--port", type=int, metavar="N", help="default: 8501, or the next free one")
     add("--address", default="127.0.0.1", help="where to listen (default: this machine only)")
     add("--headless", action="store_true", help="don't open a browser")
+    add_method_file_flag(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -25,11 +28,13 @@ def execute(arguments: argparse.Namespace) -> int:
         words.append(f"--server.port={arguments.port}")
     if arguments.headless:
         words.append("--server.headless=true")
+    load_method_files(arguments.method_files)  # Refuse a bad file here, where it was named.
+    words += ["--", *(f"--method-file={path.resolve()}" for path in arguments.method_files)]
     if arguments.graph:
         with suppress(AmbiguousColumns):  # The dashboard will ask.
-            read_file(arguments.graph)  # Refuse a bad file here, where it was named.
-        words += ["--", str(arguments.graph.resolve())]
-    from crawlviz.dashboard.server import serve  # Only this command pays for importing Streamlit.
+            read_file(arguments.graph)
+        words.append(str(arguments.graph.resolve()))
+    from crawlviz.dashboard.launch import serve  # Only this command pays for importing Streamlit.
 
     serve(words)
     return 0

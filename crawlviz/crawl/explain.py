@@ -30,7 +30,7 @@ def invent_false_positive(run: Run, name: str, step: int, prefix: str) -> str | 
         urls = [url for n in range(1, guesses + 1) if (url := f"{prefix}{n}") not in run.graph.pages]
         steps, _ = seen_from(run, name, urls)
         if (fooling := np.flatnonzero((steps > 0) & (steps <= step))).size:
-            return urls[fooling[0]]
+            return urls[int(fooling[0])]
     return None
 
 

@@ -71,7 +71,7 @@ class Log:
 
     def first_of(self, steps: Numbers) -> Numbers:
         """For each page, the first of `steps` that is about it, or 0."""
-        first = np.full(len(self.names), len(self) + 1)
+        first: Numbers = np.full(len(self.names), len(self) + 1)
         np.minimum.at(first, self.page[steps - 1], steps)
         return first % (len(self) + 1)
 

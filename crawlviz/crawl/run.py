@@ -83,7 +83,9 @@ class Run:
         """What the method would lose if it drove."""
         if name not in self._losses:
             is_exact = self.settings.drivers[name].exact
-            self._losses[name] = Loss([], {}) if is_exact else Loss.of(self.graph.pages, self._driven_by(name))
+            self._losses[name] = (
+                Loss([], {}) if is_exact else Loss.of(self.graph.pages, self._driven_by(name))
+            )
         return self._losses[name]
 
     def _driven_by(self, name: str) -> Outcome:

@@ -7,11 +7,7 @@ from typing import Any
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.errors import InputError, require_whole
 from crawlviz.messages import say
-from crawlviz.methods import METHODS
-from crawlviz.methods import Kind
-from crawlviz.methods import NoMemory
-from crawlviz.methods import Sizes
-from crawlviz.methods import UrlSet
+from crawlviz.methods import METHODS, Kind, NoMemory, Sizes, UrlSet
 from crawlviz.methods.formulas import MAX_HASHES, best_hashes, bits_for
 from crawlviz.methods.hashing import MAX_SEED
 from crawlviz.methods.stores.bit_array import MAX_BITS
@@ -64,10 +60,10 @@ class Settings:
             _require_one_of("A setting", name, self.as_data())
         return replace(self, **changes)
 
-    def overridden(self, flags: Mapping[str, Any]) -> "Settings":
+    def overridden(self, flags: Mapping[str, Any], stored: Mapping[str, Any] | None = None) -> "Settings":
         """A file's settings under a user's flags. An error rate asks for new sizes, so it drops the file's."""
         outdated = ("bitmap_bits", "bloom_bits", "bloom_hashes") if "error_rate" in flags else ()
-        return self.updated({**dict.fromkeys(outdated), **flags})
+        return self.updated({**(stored or {}), **dict.fromkeys(outdated), **flags})
 
     def as_data(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "own_methods"}
@@ -100,6 +96,8 @@ class Settings:
         return self.max_fetches or self.driver.fetch_limit(pages)
 
 
-def _require_one_of(name: str, value: object, choices: Collection[str], message: str = "run.not_one_of") -> None:
+def _require_one_of(
+    name: str, value: object, choices: Collection[str], message: str = "run.not_one_of"
+) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(say(message, name=name, choices=", ".join(choices), value=repr(value)))

@@ -45,6 +45,7 @@ class Track:
     collisions: Numbers  # Steps too, its false positives among them.
     measured: Numbers  # The steps at which `memory` was measured, from 0.
     memory: Sequence[Memory]
+    sampled: bool  # Whether its memory may also have changed between those steps.
     changes: Changes  # A slot's value is the page that took it, or NOBODY once it is given up.
     work: Numbers | None = None  # For each step.
     slots: Numbers | None = None  # For each page, the slots that it takes or would take.
@@ -89,6 +90,7 @@ def track_first_checks(method: Method, log: Log) -> Track:
         *_judged(log, ~is_first | refused[asked], collisions),
         measured=np.concatenate(([0], firsts[stops - 1])),
         memory=memory,
+        sampled=stops.size < len(urls) and method.view != "cells",
         changes=Changes(firsts[taker], own[takes], checked[taker]),
         work=work,
         slots=slots[rank],
@@ -170,5 +172,6 @@ class Recorder:
             *_judged(log, np.array(self._seen, dtype=np.bool_), log.checks[:0]),
             measured=step_after[list(self._memory)],
             memory=list(self._memory.values()),
+            sampled=len(self._memory) <= len(self._seen),
             changes=Changes(step_after[checks], rows, pages),
         )

@@ -1,31 +1,32 @@
 """The player as a Streamlit component, and the requests that come back from it."""
 
+import os
+
 import streamlit as st
 
-from crawlviz.crawl.run import Run
 from crawlviz.dashboard.requests import Inbox
 from crawlviz.dashboard.sharing import share_token
 from crawlviz.dashboard.workspace import Workspace
 from crawlviz.lessons import tell
-from crawlviz.player.assets import as_json, bundle
-from crawlviz.player.probe import probe_data, search_data
-from crawlviz.player.replay import replay_data
+from crawlviz.player.assets import bundle
+from crawlviz.player.packing import pack
+from crawlviz.player.payload import Played, run_data
+from crawlviz.player.probe import probe_data
 from crawlviz.player.scene import scene_data
 
-# Streamlit resends a component's code whenever its data changes. So the code travels in a component
-# with no data, and the data in one with almost no code. Either may arrive first.
-_CODE_JS = """
-export default () => {
-  const code = (globalThis.crawlvizCode ??= Promise.withResolvers());
-  code.resolve((code.loading ??= loadModule("mount.js")));
-};
-"""
-_PLAYER_JS = """
-export default (component) => {
-  const code = (globalThis.crawlvizCode ??= Promise.withResolvers());
-  code.promise.then(({ mount }) => mount(component));
-};
-"""
+# Streamlit resends all of a component whenever any of its data changes. So the code, the scene, the run and
+# the small state travel in a component each, and meet in the browser. Any of them may arrive first.
+_BRIDGE = "(globalThis.crawlvizBridge ??= Promise.withResolvers())"
+_CODE_JS = f"""export default () => {{
+  const bridge = {_BRIDGE};
+  bridge.resolve((bridge.loading ??= loadModule("hosts/embedded.js").then(({{ Host }}) => new Host())));
+}};"""
+_PART_JS = f"export default ({{ data }}) => {{ {_BRIDGE}.promise.then((host) => host.receive(data)); }};"
+_PLAYER_JS = f"""export default ({{ data, parentElement, setStateValue }}) => {{
+  const send = (requests) => setStateValue("requests", requests);
+  {_BRIDGE}.promise.then((host) => host.mount(parentElement, data, send));
+}};"""
+_ID_LETTERS = 16  # As in embedded.js.
 
 
 def receive_requests(workspace: Workspace) -> list[str]:
@@ -34,22 +35,31 @@ def receive_requests(workspace: Workspace) -> list[str]:
     return inbox.receive(workspace, st.session_state.get("player", {}).get("requests") or [])
 
 
-def show_player(workspace: Workspace, run: Run, handled: list[str]) -> None:
-    project, remember = workspace.project, workspace.remember
-    lesson, url, text = project.lesson, workspace.tested_url, workspace.searched_text
-    data = {
+def show_player(workspace: Workspace, played: Played, handled: list[str]) -> None:
+    project, remember, run = workspace.project, workspace.remember, played.run
+    lesson, url = project.lesson, workspace.tested_url
+    parts = {
+        "scene": remember("scene", run.graph, lambda: _named(scene_data(run.graph, run.start))),
+        "run": remember("packed run", run, lambda: _named(run_data(played))),
+    }
+    state = {
         "project": project.identity,
-        "scene": remember("scene", run.graph, lambda: as_json(scene_data(run.graph))),
-        "replay": remember("replay", run, lambda: as_json(replay_data(run))),
+        "parts": {name: packed[:_ID_LETTERS].decode() for name, packed in parts.items()},
         "lesson": lesson and remember("lesson", (lesson, run), lambda: tell(lesson, run)),
         "probe": url and remember("probe", (run, url), lambda: probe_data(run, url)),
-        "search": text is not None and remember("search", (run, text), lambda: search_data(run, text)),
         "share": remember("share", project, lambda: share_token(project)),
         "notice": workspace.notice,
         "canUndo": bool(workspace.history.past),
         "canRedo": bool(workspace.history.future),
         "handled": handled,
     }
-    st.components.v2.component("crawlviz_code", js=f"{bundle()}\n{_CODE_JS}")(key="player_code")
-    player = st.components.v2.component("crawlviz_player", js=_PLAYER_JS)
-    player(key="player", data=data, on_requests_change=lambda: None)
+    component = st.components.v2.component
+    component("crawlviz_code", js=f"{bundle()}\n{_CODE_JS}")(key="player_code")
+    send_part = component("crawlviz_part", js=_PART_JS)
+    for name, packed in parts.items():
+        send_part(key=f"player_{name}", data=packed)
+    component("crawlviz_player", js=_PLAYER_JS)(key="player", data=state, on_requests_change=lambda: None)
+
+
+def _named(data: object) -> bytes:
+    return os.urandom(_ID_LETTERS // 2).hex().encode() + pack(data)

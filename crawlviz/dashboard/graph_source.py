@@ -14,17 +14,17 @@ from crawlviz.dashboard.workspace import Upload, Workspace, open_sample
 from crawlviz.formats import ReadOptions
 from crawlviz.graph.generate import MAX_PAGES, SHAPES, generate
 from crawlviz.graph.model import LinkGraph
-from crawlviz.units import plural
+from crawlviz.messages import say
 
 _ENCODINGS = ("UTF-8", "UTF-16", "Windows-1252", "GBK", "Big5")
 # Sized for the dozen pages that someone will draw, since sizes stay fixed through edits.
-_BLANK = LinkGraph({}, title="New graph", settings={"bitmap_bits": 64, "bloom_bits": 64, "bloom_hashes": 3})
+_BLANK = LinkGraph({}, settings={"bitmap_bits": 64, "bloom_bits": 64, "bloom_hashes": 3})
 
 
 def choose_graph(workspace: Workspace, run: Run) -> None:
     project = workspace.project
     st.selectbox(
-        "Graph",
+        say("graph.choose"),
         list(samples()),
         index=None,
         format_func=lambda name: samples()[name].title,
@@ -41,7 +41,7 @@ def choose_graph(workspace: Workspace, run: Run) -> None:
             st.session_state.uploads += 1
             _forget(file.file_id)
 
-    st.file_uploader("Upload a link file", key=key, on_change=open_upload, label_visibility="collapsed")
+    st.file_uploader(say("graph.upload"), key=key, on_change=open_upload, label_visibility="collapsed")
     with st.container():
         _show_reading(workspace, run)
 
@@ -58,10 +58,10 @@ def _show_reading(workspace: Workspace, run: Run) -> None:
     if project.notes:
         with st.container(key="notes"):
             first, *rest = project.notes
-            st.text("\n".join([f"{first} The start reaches {plural(run.reachable, 'page')}.", *rest]))
+            st.text("\n".join([say("graph.reaches", counts=first, pages=run.reachable), *rest]))
     refused = upload is not None and upload.opened_as is None and bool(workspace.error)
     if upload and (refused or upload.opened_as == project.identity):
-        with st.expander("Read the file another way", expanded=refused and bool(upload.columns)):
+        with st.expander(say("graph.reread"), expanded=refused and bool(upload.columns)):
             _choose_reading(workspace, upload)
 
 
@@ -74,33 +74,42 @@ def _choose_reading(workspace: Workspace, upload: Upload) -> None:
 
     with st.form("reading", border=False):
         if upload.columns:
-            for label, name in (("Source column", "source_column"), ("Target column", "target_column")):
-                st.selectbox(label, upload.columns, None, placeholder="Detect", key=prefix + name)
+            for label, name in (
+                (say("graph.source_column"), "source_column"),
+                (say("graph.target_column"), "target_column"),
+            ):
+                st.selectbox(label, upload.columns, None, placeholder=say("graph.detect"), key=prefix + name)
         st.selectbox(
-            "Encoding",
+            say("graph.encoding"),
             _ENCODINGS,
             None,
-            placeholder="Detect",
+            placeholder=say("graph.detect"),
             accept_new_options=True,
             key=prefix + "encoding",
         )
-        st.checkbox("Swap source and target", key=prefix + "swap")
-        st.form_submit_button("Read again", on_click=read_again)
+        st.checkbox(say("graph.swap"), key=prefix + "swap")
+        st.form_submit_button(say("graph.read_again"), on_click=read_again)
 
 
-@st.dialog("New graph")
+def _shape_title(shape: str) -> str:
+    return say(f"shape.{shape.split()[0]}")
+
+
 def new_graph(workspace: Workspace) -> None:
-    shape = st.segmented_control("Shape", list(SHAPES), default=next(iter(SHAPES)), required=True)
+    shape = st.segmented_control(
+        say("graph.shape"), list(SHAPES), default=next(iter(SHAPES)), format_func=_shape_title, required=True
+    )
     left, right = st.columns(2)
-    pages = left.number_input("Pages", 1, MAX_PAGES, 20)
-    seed = right.number_input("Graph seed", 0, value=0, help="The same seed gives the same graph.")
+    pages = left.number_input(say("graph.pages"), 1, MAX_PAGES, 20)
+    seed = right.number_input(say("graph.seed"), 0, value=0, help=say("graph.seed_help"))
     with st.container(horizontal=True):
-        if st.button("Generate", type="primary"):
+        if st.button(say("graph.generate"), type="primary"):
             graph = replace(
-                generate(shape, pages, seed), title=f"{shape.capitalize()}, {plural(pages, 'page')}"
+                generate(shape, pages, seed),
+                title=say("graph.generated", shape=_shape_title(shape), pages=pages),
             )
-        elif st.button("Start from blank"):
-            graph = _BLANK
+        elif st.button(say("graph.blank")):
+            graph = replace(_BLANK, title=say("graph.new"))
         else:
             return
     workspace.change(lambda _: Project.open(graph))

@@ -11,38 +11,37 @@ from crawlviz.errors import InputError
 from crawlviz.formats import as_text, read_bytes
 from crawlviz.graph.edits import as_rows, from_rows, replace_pages
 from crawlviz.graph.model import Pages
+from crawlviz.messages import say
 
 MAX_ROWS = 50_000
-_COLUMNS = {"Source": "string", "Target": "string", "Order": "Float64"}
+_COLUMNS = {"source": "string", "target": "string", "order": "Float64"}
 
 
-@st.dialog("Edit links", width="medium")
 def edit_links(workspace: Workspace) -> None:
     graph = workspace.project.graph
     if graph.link_count + len(graph.pages) > MAX_ROWS:
-        st.info(
-            f"This editor takes up to {MAX_ROWS:,} pages and links. Save the graph and edit the file instead."
-        )
+        st.info(say("links.too_large", most=MAX_ROWS))
         return
-    text_tab, table_tab = st.tabs(["Text", "Table"])
+    text_tab, table_tab = st.tabs([say("links.text"), say("links.table")])
     with text_tab, st.form("text", border=False):
-        st.caption("A line for each page, with its links in order. Any other text format can be pasted too.")
+        st.caption(say("links.text_about"))
         text = st.text_area(
-            "Links as text",
+            say("links.as_text"),
             as_text(graph),
             height=360,
             placeholder="home -> about, blog\nabout -> home",
             label_visibility="collapsed",
         )
-        if st.form_submit_button("Apply text", type="primary"):
+        if st.form_submit_button(say("links.apply_text"), type="primary"):
             _apply(workspace, lambda: _read_text(text))
     with table_tab, st.form("table", border=False):
-        st.caption(
-            "A page's links are checked from the lowest order up. A row with no target is only a page."
-        )
+        st.caption(say("links.table_about"))
         table = pd.DataFrame(as_rows(graph.pages), columns=list(_COLUMNS)).astype(_COLUMNS)
-        edited = st.data_editor(table, num_rows="dynamic", hide_index=True, height=360)
-        if st.form_submit_button("Apply table", type="primary"):
+        headings = {name: say(f"column.{name}") for name in _COLUMNS}
+        edited = st.data_editor(
+            table, column_config=headings, num_rows="dynamic", hide_index=True, height=360
+        )
+        if st.form_submit_button(say("links.apply_table"), type="primary"):
             rows = edited.astype(object).where(edited.notna(), None)
             _apply(workspace, lambda: (from_rows(rows.itertuples(index=False, name=None)), ""))
 

@@ -7,6 +7,7 @@ from functools import cache
 
 from crawlviz.bundle import SAMPLE_GRAPHS
 from crawlviz.crawl.settings import Settings
+from crawlviz.dashboard.launch import default_settings
 from crawlviz.errors import InputError
 from crawlviz.formats import read_file
 from crawlviz.graph.layout import place_pages
@@ -15,7 +16,7 @@ from crawlviz.graph.reach import reach
 from crawlviz.graph.spellings import merge_spellings, normalize_url
 from crawlviz.graph.start import start_pages
 from crawlviz.lessons import Lesson
-from crawlviz.methods import NO_DEDUP
+from crawlviz.messages import say
 from crawlviz.player.scene import MAX_DRAWN_PAGES
 
 # Lower than the command line's limits, because visitors share a server.
@@ -34,7 +35,7 @@ class Project:
 
     @classmethod
     def open(cls, graph: LinkGraph, sample: str | None = None, notes: Sequence[str] = ()) -> "Project":
-        settings = Settings().updated(graph.settings)
+        settings = default_settings().updated(graph.settings)
         if settings.normalize and not graph.start:  # As in `crawlviz run`, the start is chosen after merging.
             best = start_pages(merge_spellings(graph)[0])
             graph = replace(
@@ -65,11 +66,9 @@ class Project:
             settings = settings.updated(vars(settings.sizes(len(reach(graph.pages, graph.start)))))
         bits = max(settings.bitmap_bits or 0, settings.bloom_bits or 0)
         if bits > MAX_BITS:
-            raise InputError(f"That needs {bits:,} bits, and the dashboard takes at most {MAX_BITS:,}.")
-        if settings.method == NO_DEDUP and (settings.max_fetches or 0) > MAX_FETCHES_WITHOUT_DEDUP:
-            raise InputError(
-                f"With no dedup the dashboard fetches at most {MAX_FETCHES_WITHOUT_DEDUP:,} pages."
-            )
+            raise InputError(say("settings.too_many_bits", bits=bits, most=MAX_BITS))
+        if not settings.driver.remembers and (settings.max_fetches or 0) > MAX_FETCHES_WITHOUT_DEDUP:
+            raise InputError(say("settings.too_many_fetches", most=MAX_FETCHES_WITHOUT_DEDUP))
         return replace(self, settings=settings)
 
 

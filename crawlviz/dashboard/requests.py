@@ -10,6 +10,7 @@ from crawlviz.dashboard.workspace import Workspace
 from crawlviz.errors import InputError
 from crawlviz.graph import edits, merged_edits
 from crawlviz.graph.model import MAX_COORDINATE, LinkGraph, Position, page_name
+from crawlviz.messages import say
 from crawlviz.player.probe import false_positive_at
 from crawlviz.player.scene import MAX_DRAWN_PAGES
 
@@ -52,15 +53,13 @@ def _carry_out(workspace: Workspace, request: Request) -> None:
         workspace.apply(project.with_settings(**request["settings"]))
     elif action == "closeLesson":
         workspace.apply(replace(project, lesson=None))
-    elif action == "search":
-        workspace.searched_text = request["text"]
     elif action == "testUrl":
         workspace.tested_url, workspace.notice = page_name(request["url"]), ""
     elif action == "findFalsePositive":
-        workspace.tested_url = false_positive_at(workspace.run(), request["step"], request["prefix"])
+        workspace.tested_url = false_positive_at(workspace.played().run, request["step"], request["prefix"])
         workspace.notice = ""
     elif action == "addPage" and len(project.graph.positions) >= MAX_DRAWN_PAGES:
-        raise InputError(f"The drawing is full: it holds {MAX_DRAWN_PAGES:,} pages.")
+        raise InputError(say("edit.full", most=MAX_DRAWN_PAGES))
     else:
         workspace.edit(_edited(project, request))
 
@@ -83,5 +82,5 @@ def _edited(project: Project, request: Request) -> LinkGraph:
 def _position(request: Request) -> Position:
     x, y = round(float(request["x"]), 1), round(float(request["y"]), 1)
     if not (abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE):
-        raise InputError("That is not a place on the drawing.")
+        raise InputError(say("edit.nowhere"))
     return x, y

@@ -14,6 +14,7 @@ from crawlviz.errors import InputError
 from crawlviz.formats import read_bytes, write_bytes
 from crawlviz.graph.model import known_pages
 from crawlviz.lessons import builtin_lessons
+from crawlviz.messages import say
 
 VERSION = "1"
 MAX_CHARACTERS = 6_000  # Common proxies refuse addresses over 8,000.
@@ -42,7 +43,7 @@ def share_token(project: Project) -> str | None:
 def open_shared(token: str) -> Project:
     version, _, packed = token.partition(".")
     if version != VERSION and version.isdigit():
-        raise InputError(f"This link is of version {version[:9]}, which needs a newer crawlviz.")
+        raise InputError(say("link.newer", version=version[:9]))
     try:
         unpacker = zlib.decompressobj()
         text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), _MAX_UNPACKED_BYTES)
@@ -57,6 +58,6 @@ def open_shared(token: str) -> Project:
             project = Project.open(read_bytes(json.dumps(shared["graph"]).encode()).graph)
         return replace(project, lesson=builtin_lessons().get(shared.get("lesson")))
     except InputError as error:
-        raise InputError(f"This link can't be opened. {error}") from None
+        raise InputError(say("link.refused", why=str(error))) from None
     except (ValueError, LookupError, TypeError, RecursionError, zlib.error):
-        raise InputError("This link is damaged, or was cut short when it was copied.") from None
+        raise InputError(say("link.damaged")) from None

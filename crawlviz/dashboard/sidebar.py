@@ -16,14 +16,11 @@ from crawlviz.dashboard.widgets import bound, show_error
 from crawlviz.dashboard.workspace import Workspace
 from crawlviz.errors import InputError
 from crawlviz.graph.labels import short_labels
-from crawlviz.methods import DRIVERS
+from crawlviz.messages import say
 from crawlviz.methods.formulas import MAX_HASHES, error_rate_at
 from crawlviz.methods.hashing import MAX_SEED
 from crawlviz.methods.stores.fingerprints import MD5_BITS
-from crawlviz.units import plural
 
-_ORDER_TITLES = {"bfs": "Queue", "dfs": "Stack", "sorted": "A to Z"}
-_CHECK_TITLES = {"queue": "Queued", "fetch": "Fetched"}
 _START_PAGES_OFFERED = 2_000
 
 
@@ -35,15 +32,15 @@ def show_sidebar(workspace: Workspace, run: Run) -> None:
                 show_error(workspace.error, "sidebar")
         choose_graph(workspace, run)
         new, edit, keep = st.columns([3, 4, 3])
-        if new.button("New", width="stretch"):
-            new_graph(workspace)
-        if edit.button("Edit links", width="stretch"):
-            edit_links(workspace)
-        if keep.button("Save", width="stretch"):
-            save(project, run)
+        if new.button(say("settings.new"), width="stretch"):
+            st.dialog(say("graph.new"))(new_graph)(workspace)
+        if edit.button(say("settings.edit_links"), width="stretch"):
+            st.dialog(say("settings.edit_links"), width="medium")(edit_links)(workspace)
+        if keep.button(say("settings.save"), width="stretch"):
+            st.dialog(say("settings.save"))(save)(project, run)
         _choose_crawl(project)
         _choose_sizes(project, run)
-        with st.expander("More settings"):
+        with st.expander(say("settings.more")):
             _choose_rare_settings(project, run)
 
 
@@ -52,7 +49,7 @@ def _choose_crawl(project: Project) -> None:
     offered = list(dict.fromkeys([*graph.start, *islice(graph.pages, _START_PAGES_OFFERED)]))
     labels = dict(zip(offered, short_labels(offered), strict=True))
     st.multiselect(
-        "Start pages",
+        say("settings.start"),
         offered,
         format_func=lambda page: labels.get(page, page),
         accept_new_options=len(graph.pages) > _START_PAGES_OFFERED,
@@ -60,28 +57,28 @@ def _choose_crawl(project: Project) -> None:
         **bound("start", list(graph.start), Project.with_start),
     )
     st.segmented_control(
-        "Order",
+        say("settings.order"),
         list(ORDERS),
-        format_func=_ORDER_TITLES.__getitem__,
+        format_func=lambda order: say(f"order.{order}"),
         required=True,
         width="stretch",
-        help="A queue takes the oldest URL first (breadth-first), a stack the newest (depth-first).",
+        help=say("settings.order_help"),
         **_setting(project, "order"),
     )
     st.segmented_control(
-        "Check a URL when it is",
+        say("settings.check_at"),
         CHECK_POINTS,
-        format_func=_CHECK_TITLES.__getitem__,
+        format_func=lambda point: say(f"check_at.{point}"),
         required=True,
         width="stretch",
-        help="Checking only at the fetch lets repeats pile up in the queue.",
+        help=say("settings.check_at_help"),
         **_setting(project, "check_at"),
     )
     st.selectbox(
-        "Driver",
-        list(DRIVERS),
-        format_func=lambda name: DRIVERS[name].title,
-        help="The method that decides what is skipped. The others watch the same checks.",
+        say("settings.method"),
+        list(project.settings.drivers),
+        format_func=lambda name: project.settings.drivers[name].label(),
+        help=say("settings.method_help"),
         **_setting(project, "method"),
     )
 
@@ -90,55 +87,59 @@ def _choose_sizes(project: Project, run: Run) -> None:
     urls, sizes = run.reachable, run.sizes
     bits, hashes = st.columns(2 if sizes.bloom_bits < 100_000 else [2, 1])
     bits.number_input(
-        "Bits",
+        say("settings.bits"),
         1,
         MAX_BITS,
         step=8,
-        help="The size of the Bloom filter, and of the bitmap.",
+        help=say("settings.bits_help"),
         **bound("bits", sizes.bloom_bits, lambda p, m: p.with_settings(bloom_bits=m, bitmap_bits=m)),
     )
     hashes.number_input(
-        "Hashes", 1, MAX_HASHES, help="The bits that each URL sets.", **_setting(project, "bloom_hashes")
+        say("settings.hashes"),
+        1,
+        MAX_HASHES,
+        help=say("settings.hashes_help"),
+        **_setting(project, "bloom_hashes"),
     )
     rate, seed = st.columns(2)
     rate.number_input(
-        "Error %",
+        say("settings.error"),
         step=0.5,
         format="%.3g",
-        help="Bloom's projected chance of a false positive at the end. Type a target to resize for it.",
+        help=say("settings.error_help"),
         **bound("error_rate", 100 * error_rate_at(urls, sizes.bloom_bits, sizes.bloom_hashes), _size_for),
     )
     seed.number_input(
-        "Seed", 0, MAX_SEED, help="Another hash seed moves every bit.", **_setting(project, "hash_seed")
+        say("settings.seed"), 0, MAX_SEED, help=say("settings.seed_help"), **_setting(project, "hash_seed")
     )
 
 
 def _choose_rare_settings(project: Project, run: Run) -> None:
     st.toggle(
-        "Merge spellings",
-        help="Spellings of one URL become one page: the host's case, a default port, a fragment, query order.",
+        say("settings.merge"),
+        help=say("settings.merge_help"),
         **_setting(project, "normalize"),
     )
     if project.settings.normalize:
         merged = [f"{url}\n  = " + "\n  = ".join(typed) for url, typed in islice(run.merged.items(), 200)]
         saved = len(project.graph.pages) - len(run.graph.pages)
-        st.caption(f"That leaves {plural(saved, 'page')} fewer. Save the run as JSON for the whole list.")
-        st.code("\n".join(merged) or "Nothing was merged.", language=None, height=150)
-    st.number_input("MD5 fingerprint width, in bits", 1, MD5_BITS, **_setting(project, "md5_bits"))
-    st.number_input("Bits of the bitmap alone", 1, MAX_BITS, step=8, **_setting(project, "bitmap_bits"))
+        st.caption(say("settings.merged", pages=saved))
+        st.code("\n".join(merged) or say("settings.none_merged"), language=None, height=150)
+    st.number_input(say("settings.md5_bits"), 1, MD5_BITS, **_setting(project, "md5_bits"))
+    st.number_input(say("settings.bitmap_bits"), 1, MAX_BITS, step=8, **_setting(project, "bitmap_bits"))
     st.number_input(
-        "Stop after this many fetches",
+        say("settings.max_fetches"),
         1,
         MAX_FETCHES,
         value=None,
-        placeholder=str(project.settings.fetch_limit or "No limit"),
+        placeholder=str(project.settings.fetch_limit(len(run.graph.pages)) or say("settings.no_limit")),
         **_setting(project, "max_fetches"),
     )
 
 
 def _size_for(project: Project, percent: float) -> Project:
     if not 0 < percent < 100:
-        raise InputError(f"The error rate must be above 0% and below 100%, not {percent:g}%.")
+        raise InputError(say("settings.bad_rate", percent=percent))
     return project.with_settings(error_rate=percent / 100)
 
 

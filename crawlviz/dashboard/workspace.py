@@ -1,6 +1,5 @@
 """One visitor's work. It lives in their session, so two tabs never see each other's graphs."""
 
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,12 +8,15 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from crawlviz.crawl.run import FOR_PLAYER, Progress, Run, run_crawl
+from crawlviz.crawl.run import Progress, Run
+from crawlviz.dashboard.launch import named_graph
 from crawlviz.dashboard.project import OPENING_SAMPLE, History, Project, samples
 from crawlviz.dashboard.sharing import open_shared
 from crawlviz.errors import InputError
 from crawlviz.formats import AmbiguousColumns, ReadOptions, read_bytes
 from crawlviz.graph.model import LinkGraph
+from crawlviz.messages import say
+from crawlviz.player.payload import Played
 
 T = TypeVar("T")
 
@@ -37,7 +39,6 @@ class Workspace:
         self.error = ""  # Why the last change was refused.
         self.notice = ""  # A message to show on the graph.
         self.tested_url = ""
-        self.searched_text: str | None = None
         self._upload_waits = False
         self._remembered: dict[str, tuple[object, Any]] = {}
 
@@ -53,7 +54,7 @@ class Workspace:
         had_start = bool(self.project.graph.start)
         self.apply(self.project.with_graph(graph))
         if had_start and graph.pages and not graph.start:
-            self.notice = f"The start page is gone, so the crawl now starts at {self.project.graph.start[0]}."
+            self.notice = say("graph.start_gone", page=self.project.graph.start[0])
 
     def change(self, make: Callable[[Project], Project]) -> None:
         """Replace the project with `make(project)`. If that is refused, keep it and say why."""
@@ -68,14 +69,14 @@ class Workspace:
 
     def _read(self, upload: Upload, progress: Progress) -> None:
         def read(_: Project) -> Project:
-            progress(0, "Reading the file")
+            progress(0, say("graph.reading"))
             try:
                 reading = read_bytes(upload.data, upload.options)
             except AmbiguousColumns as error:
                 upload.columns = error.columns
                 raise
             graph = replace(reading.graph, title=reading.graph.title or upload.name)
-            progress(0.5, "Laying the graph out")
+            progress(0.5, say("graph.laying_out"))
             project = Project.open(graph, notes=reading.summary())
             upload.columns, upload.opened_as = reading.columns, project.identity
             return project
@@ -84,19 +85,30 @@ class Workspace:
         self._upload_waits = False
 
     def run(self, progress: Progress = lambda *_: None) -> Run:
-        """The project's run. A change that turns out not to run is taken back."""
+        return self.played(progress).whole
+
+    def played(self, progress: Progress = lambda *_: None) -> Played:
+        """The project's run, as the player shows it. A change that turns out not to run is taken back."""
         if self.upload and self._upload_waits:
             self._read(self.upload, progress)
         graph, settings = self.project.graph, self.project.settings
+
+        def play() -> Played:
+            played = Played.of(Run(graph, settings))
+            played.run.watch(progress, step_by_step=True)
+            played.whole.watch(progress)
+            return played
+
         try:
-            return self.remember(
-                "run", (graph, settings), lambda: run_crawl(graph, settings, (), FOR_PLAYER, progress)
-            )
+            return self.remember("run", (graph, settings), play)
         except InputError as error:
-            if not self.history.take_back():  # It came from a link.
-                self.history = History(open_sample(OPENING_SAMPLE))
+            if not self.history.take_back():  # It came from a link, or one of the operator's methods fails.
+                opening = open_sample(OPENING_SAMPLE)
+                if settings == opening.settings:
+                    opening = replace(opening, settings=replace(settings, own_methods=()))
+                self.history = History(opening)
             self.error = str(error)
-            return self.run(progress)
+            return self.played(progress)
 
     def remember(self, name: str, inputs: object, work: Callable[[], T]) -> T:
         """The result of `work`, done again only if `inputs` have changed. One result is kept for each name."""
@@ -114,8 +126,8 @@ def current_workspace() -> Workspace:
         st.session_state.workspace = Workspace()
         if token := st.query_params.get("run"):
             _open_link(st.session_state.workspace, token)
-        elif len(sys.argv) > 1:  # From `crawlviz ui GRAPH`.
-            _open_named_file(st.session_state.workspace, Path(sys.argv[1]))
+        elif path := named_graph():
+            _open_named_file(st.session_state.workspace, path)
     workspace: Workspace = st.session_state.workspace
     return workspace
 
@@ -128,11 +140,11 @@ def _open_link(workspace: Workspace, token: str) -> None:
     try:
         workspace.history = History(open_shared(token))
     except InputError as error:
-        workspace.notice = f"{error} Showing {workspace.project.graph.title} instead."
+        workspace.notice = say("graph.shown_instead", why=str(error), title=workspace.project.graph.title)
 
 
 def _open_named_file(workspace: Workspace, path: Path) -> None:
     try:
         workspace.open_upload(Upload(path.name, path.read_bytes()))
     except OSError as error:
-        workspace.error = f"Can't read {path.name}: {error.strerror}."
+        workspace.error = say("file.unreadable", file=path.name, why=str(error.strerror))

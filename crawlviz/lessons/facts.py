@@ -4,15 +4,14 @@ from collections.abc import Callable, Collection
 from statistics import fmean
 
 from crawlviz.errors import InputError
-from crawlviz.lessons.analysis import Study
+from crawlviz.lessons.analysis import Analysis
 from crawlviz.lessons.language import Value
 from crawlviz.lessons.moments import STEP_FACTS, Moment
 from crawlviz.lessons.seeds import OTHER_SEEDS
 from crawlviz.methods import METHODS
-from crawlviz.methods import NO_DEDUP
 from crawlviz.methods.formulas import best_hashes, error_rate_at
 
-RUN_FACTS: dict[str, Callable[[Study], Value]] = {
+RUN_FACTS: dict[str, Callable[[Analysis], Value]] = {
     "method": lambda s: s.run.settings.method,
     "order": lambda s: s.run.settings.order,
     "check_at": lambda s: s.run.settings.check_at,
@@ -21,7 +20,7 @@ RUN_FACTS: dict[str, Callable[[Study], Value]] = {
     "bloom_hashes": lambda s: s.run.sizes.bloom_hashes,
     "md5_bits": lambda s: s.run.sizes.md5_bits,
     "hash_seed": lambda s: s.run.sizes.hash_seed,
-    "exact": lambda s: s.run.settings.method != NO_DEDUP and not s.run.outcome.false_positives,
+    "exact": lambda s: s.run.settings.driver.remembers and not s.run.outcome.false_positives,
     "pages": lambda s: len(s.reachable),
     "links": lambda s: sum(len(s.run.graph.pages[page]) for page in s.reachable),
     "start": lambda s: s.labels(s.run.start),
@@ -50,21 +49,19 @@ RUN_FACTS: dict[str, Callable[[Study], Value]] = {
 }
 
 
-def _share_of_bits_set(study: Study, method: str) -> float | None:
-    sizes = study.run.sizes
-    bits = {"bitmap": sizes.bitmap_bits, "bloom": sizes.bloom_bits}.get(method)
-    if not (bits and study.fully_recorded):
-        return None
-    return len({bit for own in study.owners(method).values() for bit in own}) / bits
+def _share_of_bits_set(analysis: Analysis, method: str) -> float | None:
+    kind = analysis.run.watchers[method]
+    shape = kind.shape(analysis.run.sizes)
+    return analysis.run.track(method).changes.slot.size / shape[0] if shape and kind.view == "cells" else None
 
 
-METHOD_FACTS: dict[str, Callable[[Study, str], Value]] = {
-    "bytes": lambda s, method: s.run.watches[method].total.bytes,
-    "textbook_bytes": lambda s, method: s.run.watches[method].total.payload_bytes,
-    "collisions": lambda s, method: s.run.watches[method].total.collisions,
-    "false_positives": lambda s, method: s.run.watches[method].total.false_positives,
-    "lost": lambda s, method: len(s.run.losses[method]),
-    "work": lambda s, method: sum(s.run.watches[method].work) if s.fully_recorded else None,
+METHOD_FACTS: dict[str, Callable[[Analysis, str], Value]] = {
+    "bytes": lambda s, method: s.run.figures(method).bytes,
+    "textbook_bytes": lambda s, method: s.run.figures(method).payload_bytes,
+    "collisions": lambda s, method: s.run.figures(method).collisions,
+    "false_positives": lambda s, method: s.run.figures(method).false_positives,
+    "lost": lambda s, method: len(s.run.loss_of(method)),
+    "work": lambda s, method: None if (work := s.run.track(method).work) is None else int(work.sum()),
     "full": _share_of_bits_set,
 }
 
@@ -82,13 +79,13 @@ def check_fact(name: str, variants: Collection[str], has_moment: bool) -> None:
         raise InputError(f"There is no fact named {name!r}.")
 
 
-def look_up(study: Study, moment: Moment | None, name: str) -> Value:
+def look_up(analysis: Analysis, moment: Moment | None, name: str) -> Value:
     first, _, rest = name.partition(".")
     if name in STEP_FACTS:
         return STEP_FACTS[name](moment) if moment else None
     if name in RUN_FACTS:
-        return RUN_FACTS[name](study)
+        return RUN_FACTS[name](analysis)
     if first in METHODS:
-        return METHOD_FACTS[rest](study, first) if first in study.run.watches else None
-    variant = study.variant(first)
+        return METHOD_FACTS[rest](analysis, first) if first in analysis.run.watchers else None
+    variant = analysis.variant(first)
     return look_up(variant, None, rest) if variant else None

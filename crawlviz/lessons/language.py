@@ -6,16 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from crawlviz.crawl.orders import ORDERS
-from crawlviz.crawl.settings import CHECK_POINTS
+from crawlviz.crawl.settings import CHECK_POINTS, Settings
 from crawlviz.errors import InputError
-from crawlviz.messages import format_bytes
-from crawlviz.methods import DRIVERS
-from crawlviz.units import plural
+from crawlviz.messages import format_bytes, listed, say
 
 Value = float | str | Sequence[str] | None  # None: the fact doesn't apply to this run, or costs too much.
 LookUp = Callable[[str], Value]
 
-WORDS = {*ORDERS, *CHECK_POINTS, *DRIVERS}  # Values of settings, which stand for themselves.
+WORDS = {*ORDERS, *CHECK_POINTS, *Settings().drivers}  # Values of settings, which stand for themselves.
 MAX_LISTED = 6
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -119,16 +117,14 @@ def _write(value: float | str | Sequence[str], style: str | None) -> str:
     if style == "%":
         return f"{100 * amount:.3g}%" if amount < 0.1 or amount > 0.99 else f"{amount:.0%}"
     noun = None if style == "count" else style
-    if amount == int(amount):
-        return plural(int(amount), noun) if noun else f"{int(amount):,}"
-    number = f"{amount:,.1f}" if amount >= 1 else f"{amount:.2g}"
-    return f"{number} {noun}s" if noun else number
+    number = (
+        f"{int(amount):,}" if amount == int(amount) else f"{amount:,.1f}" if amount >= 1 else f"{amount:.2g}"
+    )
+    return say("lesson.counted", number=number, noun=noun, count=amount) if noun else number
 
 
 def _write_list(items: Sequence[str], as_path: bool) -> str:
-    shown, more = list(items[:MAX_LISTED]), len(items) - MAX_LISTED
     if as_path:
-        return " → ".join([*shown, "…"] if more > 0 else shown)
-    if more > 0:
-        shown.append(f"{more:,} more")
-    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown) or "none"
+        return " → ".join([*items[:MAX_LISTED], "…"] if len(items) > MAX_LISTED else items)
+    more = [say("count.more", count=len(items) - MAX_LISTED)] if len(items) > MAX_LISTED else []
+    return listed([*items[:MAX_LISTED], *more]) or say("lesson.empty_list")

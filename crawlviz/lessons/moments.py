@@ -1,170 +1,166 @@
 """Moments: steps found by what happens at them, and the facts about one such step."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from crawlviz.crawl.engine import Event
-from crawlviz.lessons.analysis import Study
+from crawlviz.crawl.log import FETCH, QUEUE, SKIP_MISTAKEN, SKIP_QUEUED, SKIP_VISITED, steps_where
+from crawlviz.crawl.run import Run
+from crawlviz.crawl.track import COLLISION, NEW, UNASKED, Track
+from crawlviz.lessons.analysis import Analysis
 from crawlviz.lessons.language import Value
 from crawlviz.lessons.model import Statement
-from crawlviz.methods.hash_table import FIRST_BUCKETS
-from crawlviz.methods.hashing import first_position
+from crawlviz.methods.method import Numbers
 
-Finder = Callable[[Study, str], Iterable[int]]  # Given a method's name, the steps in order.
-
-
-def _events(kind: str, reason: str | None = None) -> Finder:
-    return lambda study, _: (
-        step
-        for step, event in enumerate(study.run.trace, 1)
-        if event.kind == kind and reason in (None, event.reason)
-    )
+Finder = Callable[[Run, Track | None], Numbers]  # Given the track of the method meant, the steps in order.
+_NEVER = np.arange(0)
 
 
-def _refetches(study: Study, _: str) -> Iterable[int]:
-    fetched = set()
-    for step, event in enumerate(study.run.trace, 1):
-        if event.kind == "fetch":
-            if event.url in fetched:
-                yield step
-            fetched.add(event.url)
+def _events(*kinds: int) -> Finder:
+    return lambda run, _: run.log.steps_of(*kinds)
 
 
-def _first_checks(collisions: int, false_positives: int) -> Finder:
-    """First checks that add just this much to a method's two counts."""
-
-    def find(study: Study, method: str) -> Iterable[int]:
-        if watch := study.run.watches.get(method):
-            for step, earlier in study.first_checks.items():
-                before, after = watch.history[earlier : earlier + 2]
-                added = after.collisions - before.collisions, after.false_positives - before.false_positives
-                if added == (collisions, false_positives):
-                    yield step
-
-    return find
+def _answers(verdict: int) -> Finder:
+    return lambda _, track: steps_where(track.verdicts == verdict) if track else _NEVER
 
 
-def _hardest(study: Study, method: str) -> Iterable[int]:
-    watch = study.run.watches.get(method)
-    if not (watch and study.fully_recorded):
-        return []
-    most = max(watch.work, default=0)
-    return [step for step, earlier in study.checks.items() if watch.work[earlier] == most]
+def _hardest(_: Run, track: Track | None) -> Numbers:
+    if track is None or track.work is None:
+        return _NEVER
+    return steps_where((track.work == track.work.max(initial=0)) & (track.verdicts != UNASKED))
 
 
-def _peaks(study: Study, _: str) -> Iterable[int]:
-    lengths, peak = study.queue_lengths, study.run.outcome.peak_queue
-    return (step for step in range(1, len(lengths)) if lengths[step - 1] < lengths[step] == peak)
+def _peaks(run: Run, _: Track | None) -> Numbers:
+    lengths = run.log.queue_lengths
+    return steps_where((lengths[:-1] < lengths[1:]) & (lengths[1:] == lengths.max()))
 
 
 MOMENTS: dict[str, Finder] = {
-    "queue": _events("queue"),
-    "fetch": _events("fetch"),
-    "refetch": _refetches,
-    "skip": _events("skip"),
-    "skip_visited": _events("skip", "visited"),
-    "skip_queued": _events("skip", "queued"),
-    "skip_mistaken": _events("skip", "false_positive"),
-    "stored": _first_checks(collisions=0, false_positives=0),
-    "collision": _first_checks(collisions=1, false_positives=0),
-    "false_positive": _first_checks(collisions=1, false_positives=1),
+    "queue": _events(QUEUE),
+    "fetch": _events(FETCH),
+    "refetch": lambda run, _: run.log.refetches,
+    "skip": _events(SKIP_VISITED, SKIP_QUEUED, SKIP_MISTAKEN),
+    "skip_visited": _events(SKIP_VISITED),
+    "skip_queued": _events(SKIP_QUEUED),
+    "skip_mistaken": _events(SKIP_MISTAKEN),
+    "stored": _answers(NEW),
+    "collision": _answers(COLLISION),
+    "false_positive": lambda _, track: track.mistakes if track else _NEVER,
     "hardest": _hardest,
     "peak": _peaks,
-    "end": lambda study, _: [len(study.run.trace)] if study.fully_recorded and study.run.trace else [],
+    "end": lambda run, _: np.arange(1, len(run.log) + 1)[-1:],
 }
 
 
 @dataclass(frozen=True)
 class Moment:
-    study: Study
+    analysis: Analysis
     step: int
-    method: str
+    track: Track | None
 
-    @property
+    @cached_property
     def event(self) -> Event:
-        return self.study.run.trace[self.step - 1]
+        return self.analysis.run.log.event(self.step)
 
-    def count_so_far(self, kind: str, url: str | None = None) -> int:
-        events = self.study.run.trace[: self.step]
-        return sum(event.kind == kind and url in (None, event.url) for event in events)
+    def count_so_far(self, kind: int, of_this_page: bool = False) -> int:
+        log = self.analysis.run.log
+        pages = log.page[: self.step][log.kind[: self.step] == kind]
+        return int(np.sum(pages == log.page[self.step - 1])) if of_this_page else pages.size
 
     @cached_property
     def checked_so_far(self) -> list[str]:
-        return self.study.run.outcome.checked[: sum(step <= self.step for step in self.study.first_checks)]
+        log = self.analysis.run.log
+        return log.checked[: log.first_checks.searchsorted(self.step, "right")]
 
     @cached_property
-    def owners(self) -> dict[Hashable, str]:
-        """The page's bits or fingerprint, each with the URL that took it first. Empty until it is checked."""
-        if self.method not in ("bitmap", "bloom", "md5") or self.event.url not in self.checked_so_far:
+    def holders(self) -> dict[int, str]:
+        """The page's bits or fingerprint, each with the URL that took it. Empty until the page is checked."""
+        log, track = self.analysis.run.log, self.track
+        if (
+            not track
+            or track.method.exact
+            or track.slots is None
+            or self.event.url not in self.checked_so_far
+        ):
             return {}
-        owners = self.study.owners(self.method)[self.event.url]
-        return {place: url for place, url in owners.items() if url}
+        slots = track.slots[log.page[self.step - 1]].tolist()
+        return {slot: log.names[track.holder(slot, self.step)] for slot in slots}
+
+    def is_drawn_as(self, view: str) -> bool:
+        return self.track is not None and self.track.method.view == view
 
     def bits(self, only_shared: bool = False) -> Value:
-        owned = self.owners.items()
-        bits = [
-            bit for bit, url in owned if isinstance(bit, int) and not (only_shared and url == self.event.url)
-        ]
-        return [str(bit) for bit in sorted(bits)] or None
+        bits = [bit for bit, url in self.holders.items() if not (only_shared and url == self.event.url)]
+        return [str(bit) for bit in sorted(bits)] if bits and self.is_drawn_as("cells") else None
 
-    def bucket(self, url: str) -> int:
-        buckets = FIRST_BUCKETS
-        while buckets < len(self.checked_so_far):
-            buckets *= 2
-        return first_position(url, buckets, self.study.run.sizes.hash_seed)
+    @cached_property
+    def buckets(self) -> Numbers:
+        """In the hash table: the bucket of each URL checked so far, and last the page's own."""
+        run, urls = self.analysis.run, self.checked_so_far
+        table = next(kind for kind in run.watchers.values() if kind.view == "buckets").sized(run.sizes)
+        hashes, counts = table.buckets([*urls, self.event.url])
+        return hashes % int(counts[max(0, len(urls) - 1)])
 
     @cached_property
     def culprits(self) -> list[str] | None:
         """The other pages that hold this page's bits, fingerprint or bucket."""
-        others: Iterable[str] = self.owners.values()
-        if self.method == "hashtable":
-            bucket = self.bucket(self.event.url)
-            others = (url for url in self.checked_so_far if self.bucket(url) == bucket)
-        return self.study.labels(url for url in dict.fromkeys(others) if url != self.event.url) or None
+        others = list(self.holders.values())
+        if self.is_drawn_as("buckets"):
+            others = [
+                self.checked_so_far[row] for row in np.flatnonzero(self.buckets[:-1] == self.buckets[-1])
+            ]
+        return self.analysis.labels(url for url in dict.fromkeys(others) if url != self.event.url) or None
 
     def work(self) -> int | None:
-        watch, earlier = self.study.run.watches.get(self.method), self.study.checks.get(self.step)
-        return watch.work[earlier] if watch and earlier is not None else None
+        track, at = self.track, self.step - 1
+        return int(track.work[at]) if track and track.work is not None and track.verdicts[at] else None
 
     def behind(self) -> list[str]:
-        cut_off = self.study.run.loss.cut_off
-        return self.study.labels(page for page, cause in cut_off.items() if cause == self.event.url)
+        cut_off = self.analysis.run.loss.cut_off
+        return self.analysis.labels(page for page, cause in cut_off.items() if cause == self.event.url)
 
     def fingerprint(self) -> str | None:
-        return next((place.hex() for place in self.owners if isinstance(place, bytes)), None)
+        has_one = self.holders and self.is_drawn_as("fingerprints")
+        return self.track.method.tag(self.event.url) if self.track and has_one else None
 
 
 STEP_FACTS: dict[str, Callable[[Moment], Value]] = {
     "step": lambda m: m.step,
-    "page": lambda m: m.study.label(m.event.url),
-    "source": lambda m: m.event.source and m.study.label(m.event.source),
+    "page": lambda m: m.analysis.label(m.event.url),
+    "source": lambda m: m.event.source and m.analysis.label(m.event.source),
     "page_bytes": lambda m: len(m.event.url.encode()),
-    "page_links": lambda m: m.study.labels(m.study.run.graph.pages[m.event.url]),
-    "times_fetched": lambda m: m.count_so_far("fetch", m.event.url),
-    "times_queued": lambda m: m.count_so_far("queue", m.event.url),
-    "fetches_so_far": lambda m: m.count_so_far("fetch"),
+    "page_links": lambda m: m.analysis.labels(m.analysis.run.graph.pages[m.event.url]),
+    "times_fetched": lambda m: m.count_so_far(FETCH, of_this_page=True),
+    "times_queued": lambda m: m.count_so_far(QUEUE, of_this_page=True),
+    "fetches_so_far": lambda m: m.count_so_far(FETCH),
     "urls_so_far": lambda m: len(m.checked_so_far),
-    "waiting": lambda m: m.study.queue_lengths[m.step],
+    "waiting": lambda m: int(m.analysis.run.log.queue_lengths[m.step]),
     "work_now": Moment.work,
     "bits": Moment.bits,
     "shared_bits": lambda m: m.bits(only_shared=True),
     "fingerprint": Moment.fingerprint,
-    "bucket": lambda m: m.bucket(m.event.url),
+    "bucket": lambda m: int(m.buckets[-1]),
     "culprits": lambda m: m.culprits,
     "behind": Moment.behind,
     "mistaken": lambda m: m.event.reason == "false_positive",
 }
 
 
-def find_moment(study: Study, statement: Statement) -> Moment | None:
+def find_moment(analysis: Analysis, statement: Statement) -> Moment | None:
     """The step that a statement is about, if it happens in this run."""
     if statement.at is None:
         return None
-    method = statement.method or study.run.settings.method
-    steps = list(MOMENTS[statement.at](study, method))
+    run = analysis.run
+    method = statement.method or run.settings.method
+    track = run.track(method) if method in run.watchers else None
+    steps = MOMENTS[statement.at](run, track)
     if page := statement.page:
-        steps = [step for step in steps if study.is_named(study.run.trace[step - 1].url, page)]
-    if abs(statement.nth) > len(steps):
+        steps = steps[
+            np.array([analysis.is_named(url, page) for url in run.log.names_at(steps)], dtype=np.bool_)
+        ]
+    if abs(statement.nth) > steps.size:
         return None
-    return Moment(study, steps[statement.nth - 1 if statement.nth > 0 else statement.nth], method)
+    return Moment(analysis, int(steps[statement.nth - 1 if statement.nth > 0 else statement.nth]), track)

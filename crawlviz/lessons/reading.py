@@ -10,13 +10,13 @@ from types import MappingProxyType
 from typing import Any, TypeVar
 
 from crawlviz.bundle import SAMPLE_GRAPHS
-from crawlviz.crawl.run import FOR_PLAYER, run_crawl
+from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import Settings
 from crawlviz.errors import InputError
 from crawlviz.formats import read_file
 from crawlviz.graph.model import LinkGraph, known_pages
 from crawlviz.graph.start import start_pages
-from crawlviz.lessons.analysis import Study
+from crawlviz.lessons.analysis import Analysis
 from crawlviz.lessons.facts import RUN_FACTS, check_fact
 from crawlviz.lessons.language import Clause, facts_named, parse_condition
 from crawlviz.lessons.model import Lesson, Statement, Try
@@ -69,8 +69,8 @@ def read_lesson(data: bytes) -> Lesson:
     )
     if not (lesson.questions and lesson.answers):
         raise InputError("A lesson needs a [[question]] and an [[answer]].")
-    opening = run_crawl(lesson.graph, Settings().updated(lesson.graph.settings), recording=FOR_PLAYER)
-    said = true_statements(lesson, Study(opening, variants))
+    opening = Run(lesson.graph, Settings().updated(lesson.graph.settings))
+    said = true_statements(lesson, Analysis(opening, variants))
     return replace(lesson, shown_at_first=shown_statements(lesson, said))
 
 

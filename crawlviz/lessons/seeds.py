@@ -4,15 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from crawlviz.crawl.outcome import Loss, find_outcome
-from crawlviz.crawl.run import Run
-from crawlviz.methods import DRIVERS
-from crawlviz.methods.bloom import BloomFilter
+from crawlviz.crawl.fast import find_outcome
+from crawlviz.crawl.run import Loss, Run
+from crawlviz.methods import BloomFilter, UrlSet
 from crawlviz.methods.formulas import MAX_HASHES
 from crawlviz.methods.hashing import MAX_SEED, positions
 
 OTHER_SEEDS = 100
-SEEDED_DRIVERS = ("bitmap", "bloom")
 MAX_BITS_SWEPT = 2**20
 MAX_HASHES_A_CRAWL = 1_000
 MAX_URLS_SEARCHED = 60
@@ -31,24 +29,19 @@ def other_seeds(run: Run) -> list[int]:
 
 def losses_on_other_seeds(run: Run) -> list[int] | None:
     """The pages that the driver loses with each of the other seeds."""
-    sizes, pages = run.sizes, run.graph.pages
-    if run.settings.method not in SEEDED_DRIVERS or max(sizes.bitmap_bits, sizes.bloom_bits) > MAX_BITS_SWEPT:
+    sizes, pages, driver = run.sizes, run.graph.pages, run.settings.driver
+    bits, hashes = driver.shape(sizes) or (0, 0)
+    if driver.view != "cells" or bits > MAX_BITS_SWEPT or len(pages) * hashes > MAX_HASHES_A_CRAWL:
         return None
-    if len(pages) * (sizes.bloom_hashes if run.settings.method == "bloom" else 1) > MAX_HASHES_A_CRAWL:
-        return None
-    losses = []
-    for seed in other_seeds(run):
-        with DRIVERS[run.settings.method].make(replace(sizes, hash_seed=seed)) as driver:
-            outcome = find_outcome(pages, run.start, driver.check, run.settings)
-        losses.append(len(Loss.of(pages, outcome)))
-    return losses
+    seeded = (replace(sizes, hash_seed=seed) for seed in other_seeds(run))
+    return [len(Loss.of(pages, find_outcome(pages, run.start, run.settings, each))) for each in seeded]
 
 
 def smallest_lossless_filter(run: Run) -> BestFilter | None:
     """The Bloom filter of fewest bits, then fewest hashes, that loses no page with the run's seed."""
     # A filter that makes no mistake crawls as a set does, so every candidate meets the URLs in this order.
-    exact = replace(run.settings, method="set", max_fetches=None)
-    urls = find_outcome(run.graph.pages, run.start, lambda _: False, exact).checked
+    exact = replace(run.settings, method=UrlSet.name, max_fetches=None)
+    urls = find_outcome(run.graph.pages, run.start, exact, run.sizes).checked
     if not 0 < len(urls) <= MAX_URLS_SEARCHED:
         return None
     # Hash once: a position is this 64-bit number modulo the size.

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from crawlviz.crawl.run import Run
-from crawlviz.lessons.analysis import Study
+from crawlviz.lessons.analysis import Analysis
 from crawlviz.lessons.facts import look_up
 from crawlviz.lessons.language import fill, holds
 from crawlviz.lessons.model import Lesson, Statement, Try
 from crawlviz.lessons.moments import find_moment
+from crawlviz.messages import say
 
 MAX_TRIES_SHOWN = 3
-NO_ANSWER = "The lesson's answer doesn't fit this graph and these settings. Undo, or open the lesson again."
 
 
 class Said(NamedTuple):
@@ -20,32 +20,53 @@ class Said(NamedTuple):
     step: int  # 0 for a statement about no one step.
 
 
-def tell(lesson: Lesson, run: Run) -> dict[str, Any]:
+class StopData(TypedDict):
+    step: int
+    text: str
+    method: str | None  # Whose panel to bring into view.
+
+
+class TryData(TypedDict):
+    label: str
+    settings: dict[str, object]
+
+
+class LessonData(TypedDict):
+    title: str
+    question: str
+    stops: list[StopData]
+    answer: str
+    tries: list[TryData]
+    withheld: int
+
+
+def tell(lesson: Lesson, run: Run) -> LessonData:
     """The lesson's question, stops, answer and buttons for `run`, as plain data."""
-    study = Study(run, lesson.variants)
-    said = true_statements(lesson, study)
+    analysis = Analysis(run, lesson.variants)
+    said = true_statements(lesson, analysis)
     shown = shown_statements(lesson, said)
     stops = sorted((stop for stop in lesson.stops if stop in shown), key=lambda stop: said[stop].step)
-    tries = [offer for offer in lesson.tries if _is_worth_trying(offer, study)][:MAX_TRIES_SHOWN]
+    tries = [offer for offer in lesson.tries if _is_worth_trying(offer, analysis)][:MAX_TRIES_SHOWN]
     return {
         "title": lesson.title,
         "question": next((said[asked].text for asked in lesson.questions if asked in said), lesson.summary),
         "stops": [
             {"step": said[stop].step, "text": said[stop].text, "method": _panel(stop, run)} for stop in stops
         ],
-        "answer": " ".join(said[part].text for part in lesson.answers if part in said) or NO_ANSWER,
+        "answer": " ".join(said[part].text for part in lesson.answers if part in said)
+        or say("lesson.no_answer"),
         "tries": [{"label": offer.label, "settings": dict(offer.settings)} for offer in tries],
         "withheld": len(lesson.shown_at_first - said.keys()),
     }
 
 
-def true_statements(lesson: Lesson, study: Study) -> dict[Statement, Said]:
+def true_statements(lesson: Lesson, analysis: Analysis) -> dict[Statement, Said]:
     said = {}
     for statement in (*lesson.questions, *lesson.stops, *lesson.answers):
-        moment = find_moment(study, statement)
+        moment = find_moment(analysis, statement)
         if statement.at and not moment:
             continue
-        facts: Callable[[str], Any] = cache(partial(look_up, study, moment))
+        facts: Callable[[str], Any] = cache(partial(look_up, analysis, moment))
         if holds(statement.when, facts) and (text := fill(statement.text, facts)):
             said[statement] = Said(text, moment.step if moment else 0)
     return said
@@ -59,9 +80,11 @@ def shown_statements(lesson: Lesson, said: Mapping[Statement, Said]) -> frozense
 
 
 def _panel(stop: Statement, run: Run) -> str | None:
-    return stop.method if stop.method in run.watches else None
+    return stop.method if stop.method in run.watchers else None
 
 
-def _is_worth_trying(offer: Try, study: Study) -> bool:
-    settings = study.run.settings
-    return settings.updated(offer.settings) != settings and holds(offer.when, partial(look_up, study, None))
+def _is_worth_trying(offer: Try, analysis: Analysis) -> bool:
+    settings = analysis.run.settings
+    return settings.updated(offer.settings) != settings and holds(
+        offer.when, partial(look_up, analysis, None)
+    )

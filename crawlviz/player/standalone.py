@@ -1,14 +1,15 @@
-"""A run as one HTML file that plays offline, with no Python."""
+"""A run as one HTML file that plays offline, with no Python: alone, or in a notebook."""
 
+import base64
 import html
-from dataclasses import replace
+import zlib
 
 from crawlviz.crawl.run import Run
-from crawlviz.graph.layout import place_pages
 from crawlviz.lessons import Lesson, tell
-from crawlviz.player.assets import as_json, bundle
-from crawlviz.player.replay import replay_data
-from crawlviz.player.scene import MAX_DRAWN_PAGES, scene_data
+from crawlviz.player.assets import bundle
+from crawlviz.player.packing import pack
+from crawlviz.player.payload import Played, run_data
+from crawlviz.player.scene import scene_data
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -24,24 +25,30 @@ _PAGE = """<!doctype html>
 <main></main>
 <script type="module">
 {code}
-const {{ Player }} = await loadModule("player.js");
-const player = new Player(null);
-player.attachTo(document.querySelector("main").attachShadow({{ mode: "open" }}));
-player.load({data});
+const {{ playAlone }} = await loadModule("hosts/standalone.js");
+playAlone(document.querySelector("main"), "{data}");
 </script>
 </html>
 """
+# In a narrower frame the panels would go under the graph, out of sight.
+_FRAME = """<div style="overflow-x: auto"><iframe title="crawlviz" allowfullscreen srcdoc="{page}"
+style="width: 100%; min-width: 1010px; height: 660px; border: 0"></iframe></div>"""
 
 
 def standalone_html(run: Run, lesson: Lesson | None = None) -> bytes:
-    graph = replace(run.graph, start=run.start)
-    run = replace(run, graph=replace(graph, positions=place_pages(graph, MAX_DRAWN_PAGES)))
+    played = Played.of(run)
     data = {
-        "project": "standalone",
-        "scene": as_json(scene_data(run.graph)),
-        "replay": as_json(replay_data(run)),
-        "lesson": lesson and tell(lesson, run),
+        "scene": scene_data(played.run.graph, run.start),
+        "run": run_data(played),
+        "lesson": lesson and tell(lesson, played.run),
     }
-    return _PAGE.format(
-        title=html.escape(graph.title or "crawlviz"), code=bundle(), data=as_json(data)
-    ).encode()
+    packed = base64.b64encode(zlib.compress(pack(data), 1)).decode()
+    return _PAGE.format(title=html.escape(run.graph.title or "crawlviz"), code=bundle(), data=packed).encode()
+
+
+class NotebookPlayer:
+    def __init__(self, run: Run) -> None:
+        self._page = standalone_html(run).decode()
+
+    def _repr_html_(self) -> str:
+        return _FRAME.format(page=html.escape(self._page))

@@ -7,8 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass
 
 from crawlviz.messages import format_bytes
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.sizing.measure_limits import Limits
 from crawlviz.sizing.measure_urls import UrlStream
 from crawlviz.sizing.projections import projected_bytes, projected_false_positives

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawlviz.messages import format_bytes
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.methods.method import MAX_SCANNED_URLS
 from crawlviz.methods.stores.bit_array import MAX_BITS
 from crawlviz.sizing.measure_urls import UrlStream

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from crawlviz.errors import InputError
 from crawlviz.messages import format_bytes
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.methods.formulas import best_hashes, bits_for
 from crawlviz.methods.stores.fingerprints import MD5_BITS
 from crawlviz.sizing.projections import (

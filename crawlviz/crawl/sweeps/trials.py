@@ -8,8 +8,7 @@ from crawlviz.crawl.run import Loss
 from crawlviz.crawl.settings import Settings
 from crawlviz.graph.model import Pages
 from crawlviz.graph.reach import reach
-from crawlviz.methods import BloomFilter
-from crawlviz.methods import UrlSet
+from crawlviz.methods import BloomFilter, UrlSet
 from crawlviz.methods.stores.fast_bits import all_positions, found_taken
 
 _LINKS_A_PAGE_COSTS = 10  # Hashing, checking and queueing a page takes about as long as following 10 links.

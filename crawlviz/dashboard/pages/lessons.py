@@ -10,17 +10,16 @@ from crawlviz.dashboard.widgets import show_error
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.errors import InputError
 from crawlviz.lessons import Lesson, builtin_lessons, read_lesson
+from crawlviz.messages import say
 
 
 def lessons_page() -> st.Page:
-    return st.Page(show_lessons, title="Lessons", url_path="lessons")
+    return st.Page(show_lessons, title=say("lessons.title"), url_path="lessons")
 
 
 def show_lessons() -> None:
-    st.subheader("Lessons", anchor=False)
-    st.caption(
-        "Each opens a graph with a question for the class, stops at the steps that matter, and hides its answer."
-    )
+    st.subheader(say("lessons.title"), anchor=False)
+    st.caption(say("lessons.about"))
     lessons = list(builtin_lessons().values())
     half = (len(lessons) + 1) // 2
     columns = st.columns(2)
@@ -29,10 +28,10 @@ def show_lessons() -> None:
             if st.button(f"**{index + 1}\\. {lesson.title}**", type="tertiary"):
                 _open(lesson)
             st.text(lesson.summary)
-    with st.expander("Write your own"):
-        st.markdown("A lesson is a TOML file. Start from one of these; `docs/lessons.md` explains each key.")
-        st.download_button("Download lesson 1", lessons[0].source, "lesson.toml", on_click="ignore")
-        if file := st.file_uploader("Open a lesson file", max_upload_size=1):
+    with st.expander(say("lessons.own")):
+        st.markdown(say("lessons.own_about"))
+        st.download_button(say("lessons.download"), lessons[0].source, "lesson.toml", on_click="ignore")
+        if file := st.file_uploader(say("lessons.open"), max_upload_size=1):
             try:
                 _open(read_lesson(file.getvalue()))
             except InputError as error:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from crawlviz.dashboard.widgets import progress_in
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.methods.stores.fingerprints import MD5_BITS
 from crawlviz.sizing.measure import COLUMNS, SPEED_NOTE, Measured, Measurement, NotRun, measure
 from crawlviz.sizing.measure_limits import Limits, machine_limits

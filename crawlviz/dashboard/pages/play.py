@@ -6,16 +6,17 @@ from crawlviz.dashboard.component import receive_requests, show_player
 from crawlviz.dashboard.sidebar import show_sidebar
 from crawlviz.dashboard.widgets import progress_in
 from crawlviz.dashboard.workspace import current_workspace
+from crawlviz.messages import say
 
 
 def play_page() -> st.Page:
-    return st.Page(show_play, title="Play", default=True)
+    return st.Page(show_play, title=say("pages.play"), default=True)
 
 
 def show_play() -> None:
     workspace = current_workspace()
     handled = receive_requests(workspace)
     with st.container(key="stage"), progress_in(st.container(key="progress").empty()) as progress:
-        run = workspace.run(progress)
-        show_player(workspace, run, handled)
-    show_sidebar(workspace, run)
+        played = workspace.played(progress)
+        show_player(workspace, played, handled)
+    show_sidebar(workspace, played.whole)

@@ -1,0 +1,211 @@
+"""A run as data for the player. `web/replay/payload.js` has the same types, and a test holds the two together."""
+
+from dataclasses import replace
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+
+from crawlviz.crawl.explain import trapping_cycle
+from crawlviz.crawl.log import FETCH, NOBODY, QUEUE, SKIP_MISTAKEN, Log
+from crawlviz.crawl.run import Run
+from crawlviz.crawl.track import Track
+from crawlviz.messages import say
+from crawlviz.methods.method import Numbers, View
+from crawlviz.player.scene import page_order
+
+MAX_STEPS = 2_500_000
+MAX_PAGES = 250_000
+STATES = ("undiscovered", "unreachable", "queued", "visited", "falsePositive", "cutOff", "starved")
+_TRAP_SHOWN = 200
+
+
+class ChangesData(TypedDict):
+    """From `step` on, `slot` holds `value`."""
+
+    step: Numbers
+    slot: Numbers
+    value: Numbers
+
+
+class TrackData(TypedDict):
+    verdicts: Numbers  # For each step, an index into `VERDICTS`.
+    mistakes: Numbers
+    collisions: Numbers
+    measured: Numbers  # The steps of `bytes` and `payloadBits`.
+    sampled: bool  # Whether memory may also change between those steps.
+    bytes: Numbers
+    payloadBits: Numbers
+    changes: ChangesData  # The value is a page.
+    pagesLost: int
+    bits: int  # Of the array or of a fingerprint.
+    hashes: int
+    slots: Numbers | None  # `hashes` for each page, where URLs can share them.
+    work: Numbers | None  # The sum up to each step, where checks differ in cost.
+    tags: list[str] | None  # These three have an entry for each row.
+    rowHashes: Numbers | None
+    buckets: Numbers | None
+
+
+class MethodData(TypedDict):
+    name: str
+    title: str
+    view: View
+    featured: bool
+    durable: bool
+    colours: tuple[str, str]
+    workUnit: str
+    notRun: str | None
+    track: TrackData | None
+
+
+class RunData(TypedDict):
+    start: Numbers
+    driver: str
+    driverTitle: str
+    remembers: bool
+    checkAt: str
+    order: str
+    kind: Numbers  # These five are the log's.
+    page: Numbers
+    source: Numbers
+    joins: Numbers
+    leaves: Numbers
+    marks: ChangesData  # The slot is a page, and the value an index into `STATES`.
+    cutOffBy: Numbers  # For each page, the false positive that cuts it off, or NOBODY.
+    trap: Numbers  # The start of a cycle that keeps a crawl with no dedup from ending.
+    trapLength: int
+    leftOut: str
+    methods: list[MethodData]
+
+
+class Played(NamedTuple):
+    """What the player shows of a run: all of it, or past the limits its opening."""
+
+    run: Run
+    whole: Run
+
+    @classmethod
+    def of(cls, whole: Run) -> "Played":
+        pages, outcome = whole.graph.pages, whole.outcome
+        if outcome.steps <= MAX_STEPS and len(pages) <= MAX_PAGES:
+            return cls(whole, whole)
+        opening: dict[str, list[str]] = {page: [] for page in whole.start}
+        links_left = MAX_STEPS // 2  # A link takes up to two steps.
+        fetches = 0
+        while fetches < len(outcome.fetched) and (room := min(links_left, MAX_PAGES - len(opening))) > 0:
+            page, fetches = outcome.fetched[fetches], fetches + 1
+            opening[page] = links = list(pages[page][:room])
+            opening |= {link: [] for link in links if link not in opening}
+            links_left = links_left - len(links) - 1 if len(links) == len(pages[page]) else 0
+        settings = replace(whole.settings, max_fetches=max(1, fetches), normalize=False, **vars(whole.sizes))
+        return cls(Run(replace(whole.graph, pages=opening, start=whole.start), settings), whole)
+
+    def left_out(self) -> str:
+        run, whole = self
+        if run is whole:
+            return ""
+        return say(
+            "ending.left_out",
+            played=len(run.log),
+            steps=whole.outcome.steps,
+            shown=len(run.graph.pages),
+            pages=len(whole.graph.pages),
+            fetches=len(whole.outcome.fetched),
+            lost=len(whole.loss),
+        )
+
+
+def run_data(played: Played) -> RunData:
+    run, log = played.run, played.run.log
+    numbers = {name: number for number, name in enumerate(log.names)}
+    order = np.array([numbers[name] for name in page_order(run.graph, run.start)], dtype=np.int64)
+    ids = np.append(order.argsort(), NOBODY)  # The browser's number for each page. NOBODY indexes itself.
+
+    def numbered(names: list[str]) -> Numbers:
+        return np.array([numbers[name] for name in names], dtype=np.int64)
+
+    cut_off_by = np.full(order.size, NOBODY)
+    cut_off_by[numbered(list(run.loss.cut_off))] = numbered(list(run.loss.cut_off.values()))
+    marks = _marks(log, numbered(run.unreachable), cut_off_by)
+    trap = [] if run.settings.driver.remembers else trapping_cycle(run)
+    return {
+        "start": ids[numbered(list(run.start))],
+        "driver": run.settings.method,
+        "driverTitle": run.settings.driver.label(),
+        "remembers": run.settings.driver.remembers,
+        "checkAt": run.settings.check_at,
+        "order": run.settings.order,
+        "kind": log.kind,
+        "page": ids[log.page],
+        "source": ids[log.source],
+        "joins": log.joins,
+        "leaves": log.leaves,
+        "marks": {**marks, "slot": ids[marks["slot"]]},
+        "cutOffBy": ids[cut_off_by[order]],
+        "trap": ids[numbered(trap[:_TRAP_SHOWN])],
+        "trapLength": len(trap),
+        "leftOut": played.left_out(),
+        "methods": [_method_data(played, name, order, ids) for name in run.settings.methods],
+    }
+
+
+def _marks(log: Log, unreachable: Numbers, cut_off_by: Numbers) -> ChangesData:
+    """When each page changes state. A page that is refused may still be let through later, and fetched."""
+    queued, visited, refused = (log.first_of(log.steps_of(kind)) for kind in (QUEUE, FETCH, SKIP_MISTAKEN))
+    cut_off = np.append(refused, 0)[cut_off_by]
+    # Pages that never get their turn are starved from the first repeated fetch on.
+    starved = np.where((visited + refused + cut_off) == 0, log.refetches[0] if log.refetches.size else 0, 0)
+    starved[unreachable] = 0
+    queued[(starved > 0) & (queued > starved)] = 0
+    steps = np.stack([queued * 0, queued * 0, queued, visited, refused, cut_off, starved])  # A row a state.
+    happens = steps > 0
+    happens[STATES.index("unreachable"), unreachable] = True
+    states, pages = happens.nonzero()
+    in_order = steps[happens].argsort(kind="stable")
+    return {"step": steps[happens][in_order], "slot": pages[in_order], "value": states[in_order]}
+
+
+def _method_data(played: Played, name: str, order: Numbers, ids: Numbers) -> MethodData:
+    run, kind = played.run, played.run.settings.methods[name]
+    not_run = played.whole.not_run.get(name)
+    return {
+        "name": name,
+        "title": kind.label(),
+        "view": kind.view,
+        "featured": kind.featured,
+        "durable": kind.durable,
+        "colours": kind.colours,
+        "workUnit": kind.work_unit,
+        "notRun": not_run,
+        "track": None if not_run else _track_data(played, run.track(name), order, ids),
+    }
+
+
+def _track_data(played: Played, track: Track, order: Numbers, ids: Numbers) -> TrackData:
+    run, method, changes = played.run, track.method, track.changes
+    slots, hashes = method.shape(run.sizes) or (0, 1)
+    bits = slots if method.view == "cells" else slots.bit_length() - 1
+    row_hashes, buckets = method.buckets(run.log.checked) if method.view == "buckets" else (None, None)
+    tags = None
+    if method.view == "fingerprints":
+        tags = [method.tag(url)[-((bits + 3) // 4) :][:6] for url in run.log.names_at(changes.step)]
+    return {
+        "verdicts": track.verdicts,
+        "mistakes": track.mistakes,
+        "collisions": track.collisions,
+        "measured": track.measured,
+        "sampled": track.sampled,
+        "bytes": np.array([memory.bytes for memory in track.memory]),
+        "payloadBits": np.array([round(8 * memory.payload_bytes) for memory in track.memory]),
+        "changes": {"step": changes.step, "slot": changes.slot, "value": ids[changes.value]},
+        "pagesLost": len(played.whole.loss_of(method.name)),
+        "bits": bits,
+        "hashes": hashes,
+        "slots": None if method.exact or track.slots is None else track.slots[order],
+        "work": track.work.cumsum()
+        if track.work is not None and (method.scans or buckets is not None)
+        else None,
+        "tags": tags,
+        "rowHashes": row_hashes,
+        "buckets": buckets,
+    }
