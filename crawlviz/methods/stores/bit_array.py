@@ -76,7 +76,7 @@ class BitArray(Method):
         return all_positions(urls, self.bits, self.hashes, self.seed)
 
     def collisions(self, urls: Sequence[str]) -> Flags:
-        return found_taken(self.slots(urls)).sum(axis=1) > 0
+        return np.asarray(found_taken(self.slots(urls)).any(axis=1))
 
     def work(self, urls: Sequence[str], asked: Numbers, stored: Numbers) -> Numbers:
         return np.full_like(asked, self.hashes)

@@ -1,18 +1,20 @@
 // The insides of a bitmap or Bloom filter: a cell for each bit, or a density map for a large array.
 import { el, setAttribute, setText, Surface } from "./dom.js";
-import { clipped, number, percent, plural } from "./format.js";
+import { clipped } from "./format.js";
+import { NOBODY } from "./replay/payload.js";
+import { say } from "./words/messages.js";
 
 const MARGIN = 2; // Room for the outline of a cell at the edge.
 
 export class BitGrid {
   pointedCell = -1;
 
-  constructor(player, name) {
+  constructor(player, card) {
     this.player = player;
-    this.name = name;
+    this.card = card;
     this.surface = new Surface("bits", () => player.draw());
     this.fullness = el("span");
-    this.chance = el("span", { title: "Projected chance that the next new URL is a false positive" });
+    this.chance = el("span", { title: say("bits.chance_help") });
     this.root = el("div.insides", {}, this.surface.canvas, el("div.caption", {}, this.fullness, this.chance));
     this.surface.canvas.addEventListener("pointermove", (event) => this.#point(event));
     this.surface.canvas.addEventListener("pointerleave", () => this.#point({}));
@@ -20,36 +22,33 @@ export class BitGrid {
   }
 
   draw(frame, verdict) {
-    const { replay, theme } = this.player;
-    const method = replay.methods[this.name];
-    const { bits, hashes, bitsSet, chance, finalCells } = method;
-    const cells = finalCells.length;
-    const size = `${plural(bits, "bit")}${hashes > 1 ? `, k = ${hashes}` : ""}`;
-    const pointed = this.pointedCell >= 0 && this.#describeCell(this.pointedCell, frame);
-    setText(this.fullness, pointed || `${size}, ${percent(bitsSet[frame.figures] / bits)} full`);
-    setText(this.chance, pointed ? "" : `projected error ${percent(chance[frame.figures])}`);
-    const hint = `Each cell stands for about ${number(Math.round(bits / cells))} bits. A stronger colour is fuller.`;
-    setAttribute(this.root, "title", cells < bits ? hint : "");
+    const { theme } = this.player;
+    const { method } = this.card;
+    const { track } = method;
+    const { cells } = track;
+    const { bits, hashes } = track.data;
+    const { slots: counts, taken } = track.insides(frame.step);
+    const pointed = this.pointedCell >= 0 && this.#describeCell(this.pointedCell, frame, counts);
+    const size = say(hashes > 1 ? "bits.size_and_hashes" : "bits.size", { bits, hashes, full: taken / bits });
+    setText(this.fullness, pointed || size);
+    setText(this.chance, pointed ? "" : say("bits.chance", { chance: (taken / bits) ** hashes }));
+    setAttribute(this.root, "title", cells < bits ? say("bits.density", { bits: Math.round(bits / cells) }) : "");
     if (!this.surface.width) return;
 
     const context = this.surface.clear();
     this.#arrange(cells);
-    const counts = frame.isTotals ? finalCells : this.#countByCell(frame.known);
-    const byCount = Map.groupBy(counts.keys(), (cell) => counts[cell]);
-    for (const [count, group] of byCount) {
+    for (const [count, group] of Map.groupBy(counts.keys(), (cell) => counts[cell])) {
       const share = Math.min(1, (count * cells) / bits);
-      if (count) this.#paint(context, group, theme[this.name], 0.2 + 0.8 * share, theme.paper);
+      if (count) this.#paint(context, group, this.player.colourOf(method), 0.2 + 0.8 * share, theme.paper);
       else this.#paint(context, group, theme.line, 0.6, theme.muted);
     }
-    const spotlit = this.player.spotlitBits(this.name);
-    for (const bit of spotlit ?? []) {
-      const cell = Math.floor((bit * cells) / bits);
+    const spotlit = this.player.spotlitBits(method);
+    for (const cell of spotlit?.map((bit) => track.cellOf(bit)) ?? []) {
       this.#light(context, cell, counts[cell] ? theme.ink : theme.link);
     }
-    for (const { bit, owner } of frame.check && !spotlit ? replay.probes(this.name, frame.check.index) : []) {
-      const setNow = frame.check.isFirst && owner === frame.check.index;
-      const colour = verdict === "mistake" ? theme.lost : setNow ? theme.current : theme.skipped;
-      this.#light(context, Math.floor((bit * cells) / bits), colour);
+    for (const bit of verdict !== "unasked" && !spotlit ? track.slotsOf(frame.event.page) : []) {
+      const setNow = track.changedAt(frame.step).includes(bit);
+      this.#light(context, track.cellOf(bit), verdict === "mistake" ? theme.lost : setNow ? theme.current : theme.skipped);
     }
   }
 
@@ -59,28 +58,24 @@ export class BitGrid {
     const cell = this.boxes?.findIndex(inside) ?? -1;
     if (cell === this.pointedCell) return;
     this.pointedCell = cell;
-    const [first] = cell < 0 ? [] : this.#settersOf(cell, this.player.frame);
-    this.player.pointAt(first && this.player.replay.checked(first.check), true);
+    this.player.pointAt(cell < 0 ? undefined : this.#firstSetIn(cell, this.player.frame)?.page, true);
     this.player.draw();
   }
 
-  /** Each bit of a cell that is set by now, with the first check that set it. */
-  #settersOf(cell, { known }) {
-    const { places, owners, hashes } = this.player.replay.methods[this.name];
-    this.#countByCell(known);
-    return this.cellSetBy.flatMap((set, i) =>
-      set === cell && i < known * hashes ? { bit: places[i], check: owners[i] } : [],
-    );
+  /** The first bit of a cell that was set, with the page and the step, if one is set by now. */
+  #firstSetIn(cell, { step }) {
+    const { track } = this.card.method;
+    const holder = track.holder(track.data.changes.slot.find((bit) => track.cellOf(bit) === cell), step);
+    return holder.page === NOBODY ? undefined : holder;
   }
 
-  #describeCell(cell, frame) {
-    const { replay } = this.player;
-    const { bits, finalCells } = replay.methods[this.name];
-    const [first, ...others] = this.#settersOf(cell, frame);
-    if (!first && frame.isTotals && finalCells[cell]) return "Set after the steps that are played";
-    if (!first) return finalCells.length === bits ? `Bit ${cell} is clear` : "These bits are clear";
-    const who = `${clipped(replay.labels[replay.checked(first.check)], 22)} at step ${number(replay.firstChecks.step[first.check])}`;
-    return `Bit ${first.bit}: set by ${who}${others.length ? `; ${others.length} more here` : ""}`;
+  #describeCell(cell, frame, counts) {
+    const { track } = this.card.method;
+    const first = this.#firstSetIn(cell, frame);
+    if (!first) return say(track.cells === track.data.bits ? "bits.clear" : "bits.all_clear", { bit: cell });
+    const page = clipped(this.player.replay.labels[first.page], 22);
+    const values = { bit: first.slot, page, step: first.step, more: counts[cell] - 1 };
+    return say(values.more ? "bits.set_with_more" : "bits.set", values);
   }
 
   #light(context, cell, colour) {
@@ -106,20 +101,6 @@ export class BitGrid {
     const key = [cells, this.surface.width, this.surface.height].join();
     if (key !== this.arrangedFor) this.boxes = arrange(cells, this.surface);
     this.arrangedFor = key;
-  }
-
-  #countByCell(known) {
-    const { bits, hashes, places, finalCells } = this.player.replay.methods[this.name];
-    const counts = new Int32Array(finalCells.length);
-    if (this.places !== places) {
-      this.places = places;
-      const seen = new Set();
-      this.cellSetBy = places.map((bit) =>
-        seen.has(bit) || !seen.add(bit) ? -1 : Math.floor((bit * counts.length) / bits),
-      );
-    }
-    for (let i = 0; i < known * hashes; i++) if (this.cellSetBy[i] >= 0) counts[this.cellSetBy[i]]++;
-    return counts;
   }
 }
 

@@ -1,32 +1,20 @@
 // One method's panel: its figures so far, its answer to this check, and its insides.
 import { BitGrid } from "./bit-grid.js";
 import { el, setAttribute, setText } from "./dom.js";
-import { bytes, number } from "./format.js";
 import { Rows } from "./rows.js";
-
-const VERDICTS = { new: "new", collision: "new, collides", seen: "seen", mistake: "seen: wrong!" };
-const MEANINGS = {
-  bytes: "Bytes really used, as measured",
-  payloadBytes: "What a textbook counts: only the URLs' letters, the fingerprints or the bits",
-  collisions: "URLs that found a bit, bucket or fingerprint of theirs already taken",
-  falsePositives: "New URLs that it took for seen",
-  pagesLost: "Pages lost in a whole crawl with this method driving: false positives, and the pages behind them",
-};
+import { phrase, say } from "./words/messages.js";
+import { bytes, number } from "./words/numbers.js";
 
 export class Card {
-  constructor(player, name) {
+  constructor(player, { name, title, view, featured, colours }) {
     this.player = player;
-    this.name = name;
-    const { title, hashes } = player.replay.methods[name];
-    this.insides = hashes ? new BitGrid(player, name) : new Rows(player, name);
+    this.insides = view === "cells" ? new BitGrid(player, this) : new Rows(player, this);
     this.verdict = el("span.verdict");
     this.drive = el("button.drive", { onclick: () => player.request({ action: "set", settings: { method: name } }) });
     this.values = {};
-    this.words = {};
     const figure = (key) => {
       this.values[key] = el("b", { "data-figure": key });
-      this.words[key] = el("span");
-      return el(`span.${key}`, { title: MEANINGS[key] }, this.values[key], " ", this.words[key]);
+      return el(`span.${key}`, { title: say(`figure_help.${key}`) }, "", this.values[key], "");
     };
     this.bars = { bytes: el("i.real"), payloadBytes: el("i.textbook") };
     this.notRun = el("p.not-run");
@@ -38,53 +26,51 @@ export class Card {
       this.insides.root,
     );
     const header = el("header", {}, el("h3", {}, title), this.verdict, this.drive);
-    this.root = el("section.card", { "data-method": name, "aria-label": title }, header, this.body, this.notRun);
+    const about = { "data-method": name, "data-view": view, "aria-label": title };
+    this.root = el(featured ? "section.card" : "section.card.more", about, header, this.body, this.notRun);
+    this.root.style.setProperty("--accent", `light-dark(${colours})`);
   }
 
-  load() {
+  load(method) {
+    this.method = method;
     const { replay, request } = this.player;
-    const { title, notRun } = replay.methods[this.name];
-    const drives = replay.driver === this.name;
+    const { title, notRun } = method;
+    const drives = replay.driver === method;
     this.root.classList.toggle("driving", drives);
-    this.drive.textContent = drives ? "Driving" : "Drive";
-    this.drive.setAttribute("aria-label", drives ? `${title} is driving` : `Drive with ${title}`);
-    this.drive.title = "The driver decides which links are skipped";
+    this.drive.textContent = drives ? say("panel.driving") : say("panel.drive");
+    this.drive.setAttribute("aria-label", say(drives ? "panel.is_driving" : "panel.drive_with", { title }));
+    this.drive.title = say("panel.drive_help");
     this.drive.disabled = drives;
     this.drive.hidden = !drives && (!request || Boolean(notRun));
     this.body.hidden = Boolean(notRun);
     this.notRun.hidden = !notRun;
-    this.notRun.textContent = `Not run: ${notRun}.`;
-    this.barEnd = Math.log1p(Math.max(...Object.values(replay.methods).map((method) => method.bytes?.at(-1) ?? 0)));
+    this.notRun.textContent = say("panel.not_run", { why: notRun ?? "" });
+    this.barEnd = Math.log1p(Math.max(...replay.watchers.map(({ track }) => track.data.bytes.at(-1))));
   }
 
   draw(frame) {
-    const { replay } = this.player;
-    const method = replay.methods[this.name];
-    const verdict = replay.verdict(this.name, frame);
-    setText(this.verdict, VERDICTS[verdict] ?? "");
-    setAttribute(this.root, "data-verdict", verdict ?? "");
-    if (method.notRun) return;
-    const at = frame.figures;
-    const place = this.name === "file" || this.name === "sqlite" ? "on disk" : "real";
-    this.#show("bytes", method.bytes[at], place, bytes);
-    this.#show("payloadBytes", method.payloadBytes[at], "textbook", bytes);
-    this.#show("collisions", method.collisions[at], method.collisions[at] === 1 ? "collision" : "collisions");
-    this.#show(
-      "falsePositives",
-      method.falsePositives[at],
-      `false positive${method.falsePositives[at] === 1 ? "" : "s"}`,
-    );
-    this.#show("pagesLost", method.pagesLost, replay.driver === this.name ? "lost by the end" : "lost if it drove");
+    const { track, durable } = this.method;
+    const verdict = track?.verdict(frame.step) ?? "unasked";
+    setText(this.verdict, say(`verdict.${verdict}`));
+    setAttribute(this.root, "data-verdict", verdict);
+    if (!track) return;
+    const figures = { ...track.figures(frame.step), pagesLost: track.data.pagesLost };
+    const messages = {
+      bytes: figures.measuredAt < frame.step ? "earlier" : durable ? "on_disk" : "real",
+      pagesLost: this.player.replay.driver === this.method ? "lost" : "would_lose",
+    };
+    for (const [key, value] of Object.entries(this.values)) {
+      const count = figures[key];
+      const words = phrase(`figure.${messages[key] ?? key}`, { value, count, step: figures.measuredAt });
+      setText(value.previousSibling, words.slice(0, words.indexOf(value)).join(""));
+      setText(value, key in this.bars ? bytes(count) : number(count));
+      setText(value.nextSibling, words.slice(words.indexOf(value) + 1).join(""));
+      setAttribute(value, "data-value", count);
+    }
     for (const [key, bar] of Object.entries(this.bars)) {
-      const share = Math.min(1, Math.log1p(method[key][at]) / this.barEnd);
+      const share = Math.min(1, Math.log1p(figures[key]) / this.barEnd);
       setAttribute(bar, "style", `width: ${Math.round(100 * share)}%`);
     }
     this.insides.draw(frame, verdict);
-  }
-
-  #show(key, value, word, format = number) {
-    setText(this.values[key], format(value));
-    setText(this.words[key], word);
-    setAttribute(this.values[key], "data-value", value);
   }
 }

@@ -1,57 +1,51 @@
 // Memory and false positives over the steps so far, for the methods in view.
 import { el, Surface } from "./dom.js";
-import { bytes, number } from "./format.js";
-import { countUpTo } from "./replay.js";
-
-const DASHES = { set: [], bitmap: [5, 4], bloom: [] };
+import { say } from "./words/messages.js";
+import { bytes, number } from "./words/numbers.js";
 
 export class Chart {
   constructor(player) {
     this.player = player;
     this.surface = new Surface("chart", () => player.draw());
-    const label = "Chart of memory and false positives over the steps so far";
+    const label = say("chart.label");
     this.root = el("div.chart-box", { role: "img", "aria-label": label }, this.surface.canvas);
   }
 
   draw(frame, shown) {
     const { width } = this.surface;
     const context = this.surface.clear();
-    // Bloom goes under the dashed bitmap, because the two often share a line.
-    const names = shown.filter((name) => !this.player.replay.methods[name].notRun).reverse();
+    // Every other line is dashed, and goes over the next, because neighbours often share a line.
+    const methods = shown.filter(({ track }) => track).reverse().sort((a, b) => a.featured - b.featured);
     const plots = [
-      { key: "bytes", title: "Memory (log)", scale: Math.log1p, format: bytes, left: 0 },
-      { key: "falsePositives", title: "False positives", scale: (count) => count, format: number, left: width * 0.53 },
+      { key: "bytes", title: say("chart.memory"), scale: Math.log1p, format: bytes, left: 0 },
+      { key: "falsePositives", title: say("chart.mistakes"), scale: (count) => count, format: number, left: width * 0.53 },
     ];
-    for (const plot of plots) this.#plot(context, frame, names, { ...plot, width: width * 0.47 });
+    for (const plot of plots) this.#plot(context, frame, methods, { ...plot, width: width * 0.47 });
   }
 
-  #plot(context, frame, names, { key, title, scale, format, left, width }) {
+  #plot(context, frame, methods, { key, title, scale, format, left, width }) {
     const { replay, theme } = this.player;
     const [top, bottom] = [theme.size * 1.4, this.surface.height - 3];
-    const end = replay.firstChecks.step.length + frame.isTotals;
-    const most = Math.max(1, ...names.map((name) => replay.methods[name][key][end]));
+    const most = Math.max(1, ...methods.map(({ track }) => track.figures(replay.lastStep)[key]));
     Object.assign(context, { font: theme.font(0.8), fillStyle: theme.muted, textBaseline: "top", textAlign: "left" });
     context.fillText(title, left, 2);
     context.textAlign = "right";
-    context.fillText(`top: ${format(most)}`, left + width, 2);
+    context.fillText(say("chart.top", { most: format(most) }), left + width, 2);
     context.fillStyle = theme.card;
     context.fillRect(left, top - 3, width, bottom - top + 6);
 
     const xOf = (step) => left + (width * step) / Math.max(1, replay.lastStep);
     const stride = Math.ceil((6 * replay.lastStep) / width);
-    for (const name of names) {
-      const values = replay.methods[name][key];
-      const yOf = (index) => bottom - ((bottom - top) * scale(values[index])) / scale(most);
+    for (const [place, method] of methods.entries()) {
+      const yOf = (step) => bottom - ((bottom - top) * scale(method.track.figures(step)[key])) / scale(most);
       context.beginPath();
-      for (let step = 0; step < frame.step; step += stride) {
-        context.lineTo(xOf(step), yOf(countUpTo(replay.firstChecks.step, step)));
-      }
-      context.lineTo(xOf(frame.step), yOf(frame.figures));
-      Object.assign(context, { strokeStyle: theme[name] ?? theme.other, lineWidth: 2, lineJoin: "round" });
-      context.setLineDash(DASHES[name] ?? [2, 2]);
+      for (let step = 0; step < frame.step; step += stride) context.lineTo(xOf(step), yOf(step));
+      context.lineTo(xOf(frame.step), yOf(frame.step));
+      Object.assign(context, { strokeStyle: this.player.colourOf(method), lineWidth: 2, lineJoin: "round" });
+      context.setLineDash(!method.featured ? [2, 2] : (methods.length - place) % 2 ? [] : [5, 4]);
       context.stroke();
       context.fillStyle = context.strokeStyle;
-      context.fillRect(Math.min(xOf(frame.step), left + width - 4), yOf(frame.figures) - 2, 4, 4);
+      context.fillRect(Math.min(xOf(frame.step), left + width - 4), yOf(frame.step) - 2, 4, 4);
     }
   }
 }

@@ -1,4 +1,5 @@
 // Building elements. Text only ever becomes text nodes, so a page's name can't become markup.
+import { say } from "./words/messages.js";
 
 /**
  * @param {string} tag  a tag name, then any classes: "div.card.wide"
@@ -47,7 +48,7 @@ export function icon(path) {
 }
 
 export function iconButton(name, path, onclick, key = "") {
-  return el("button.icon", { "aria-label": name, title: key ? `${name} (${key})` : name, onclick }, icon(path));
+  return el("button.icon", { "aria-label": name, title: key ? say("control.with_key", { name, key }) : name, onclick }, icon(path));
 }
 
 export const closeButton = (name, onclick) => iconButton(name, "M6 6l12 12M18 6 6 18", onclick);

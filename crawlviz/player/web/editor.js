@@ -1,15 +1,9 @@
 // Editing on the canvas. Each gesture becomes a request; Python changes the graph and sends it back.
 import { closeButton, el, iconButton, setText } from "./dom.js";
 import { NameField } from "./name-field.js";
+import { say } from "./words/messages.js";
 
-const TOOLS = {
-  Move: "Drag a page to move it.",
-  Page: "Click an empty place to add a page.",
-  Link: "Drag from one page to another, or click one and then the other. The same page twice links it to itself.",
-  Rename: "Click a page to rename it.",
-  Start: "Click a page to make it a start page, or to stop it being one.",
-  Delete: "Click a page or a link to delete it.",
-};
+const TOOLS = ["Move", "Page", "Link", "Rename", "Start", "Delete"];
 const ICONS = {
   undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
   redo: "m15 14 5-5-5-5M20 9H10a6 6 0 0 0 0 12h3",
@@ -25,16 +19,16 @@ export class Editor {
   constructor(player) {
     this.player = player;
     const { graph, request } = player;
-    this.button = el("button", { title: "Edit the graph (E)", onclick: () => this.toggle() }, "Edit");
-    this.undo = iconButton("Undo", ICONS.undo, () => request({ action: "undo" }), "Ctrl+Z");
-    this.redo = iconButton("Redo", ICONS.redo, () => request({ action: "redo" }), "Ctrl+Y");
+    this.button = el("button", { title: say("editor.help"), onclick: () => this.toggle() }, say("editor.edit"));
+    this.undo = iconButton(say("editor.undo"), ICONS.undo, () => request({ action: "undo" }), "Ctrl+Z");
+    this.redo = iconButton(say("editor.redo"), ICONS.redo, () => request({ action: "redo" }), "Ctrl+Y");
     player.transport.tools.append(this.button);
-    const tools = Object.keys(TOOLS).map((tool) => el("button", { onclick: () => this.#choose(tool) }, tool));
-    this.palette = el("div.palette", { role: "group", "aria-label": "Editing tools" }, ...tools);
+    const tools = TOOLS.map((value) => el("button", { value, onclick: () => this.#choose(value) }, say(`tool.${value}`)));
+    this.palette = el("div.palette", { role: "group", "aria-label": say("editor.tools") }, ...tools);
     player.legend.root.after(this.palette);
     this.hint = el("div.hint");
     this.message = el("span", { role: "alert" });
-    const dismiss = closeButton("Dismiss", () => request({ action: "dismiss" }));
+    const dismiss = closeButton(say("editor.dismiss"), () => request({ action: "dismiss" }));
     this.notice = el("div.notice", {}, this.message, dismiss);
     this.nameField = new NameField();
     graph.corner.prepend(this.undo, this.redo);
@@ -77,7 +71,7 @@ export class Editor {
     const { points, radius } = overlay.view;
     if (this.#tool === "Start") {
       for (const { x, y } of replay.start.map((page) => points[page]).filter(Boolean)) {
-        overlay.pill("start", { x, y: y + radius + theme.size * 0.7 }, { colour: theme.ink });
+        overlay.pill(say("editor.start"), { x, y: y + radius + theme.size * 0.7 }, { colour: theme.ink });
       }
     }
     const from = this.#tool === "Link" && points[this.#idOf(this.#held)];
@@ -88,11 +82,11 @@ export class Editor {
     this.#tool = tool;
     this.#held = null;
     this.button.setAttribute("aria-pressed", tool !== null);
-    for (const button of this.palette.children) button.setAttribute("aria-pressed", button.textContent === tool);
+    for (const button of this.palette.children) button.setAttribute("aria-pressed", button.value === tool);
     this.palette.hidden = this.hint.hidden = !tool;
     this.player.legend.root.hidden = Boolean(tool);
     this.player.graph.root.dataset.tool = tool ?? "";
-    setText(this.hint, TOOLS[tool] ?? "");
+    setText(this.hint, tool ? say(`tool_help.${tool}`) : "");
     this.player.draw();
   }
 

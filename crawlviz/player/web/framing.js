@@ -1,6 +1,6 @@
 // The camera that shows a whole graph, with room for its labels.
-import { clipped } from "./format.js";
 import { LABEL_SCALE } from "./labels.js";
+import { clipped } from "./format.js";
 
 const LABELLED_UP_TO_PAGES = 150;
 

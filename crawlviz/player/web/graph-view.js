@@ -2,11 +2,11 @@
 import { distanceToLink, LOOP, roundness, strokeLinks } from "./curves.js";
 import { el, fill, iconButton, Surface } from "./dom.js";
 import { frameAll, needsReframing } from "./framing.js";
-import { clipped, number, plural } from "./format.js";
 import { isInView, placeLabels } from "./labels.js";
-import { STATES } from "./legend.js";
 import { Overlay } from "./overlay.js";
 import "./vis-network.js";
+import { clipped } from "./format.js";
+import { say } from "./words/messages.js";
 
 const ARROWS_UP_TO_PAGES = 150;
 const ICONS = {
@@ -29,13 +29,13 @@ export class GraphView {
     this.tooltip = el("div.tooltip", { hidden: "" });
     this.note = el("span");
     this.allLinks = el("input", { type: "checkbox", onchange: () => this.network.redraw() });
-    this.allLinksLabel = el("label", {}, this.allLinks, "All links");
+    this.allLinksLabel = el("label", {}, this.allLinks, say("view.all_links"));
     const zoom = el(
       "div.zoom",
       {},
-      iconButton("Zoom in", ICONS.zoomIn, () => this.#zoomBy(1.5)),
-      iconButton("Zoom out", ICONS.zoomOut, () => this.#zoomBy(1 / 1.5)),
-      iconButton("Fit the graph", ICONS.fit, () => this.fit(), "F"),
+      iconButton(say("view.zoom_in"), ICONS.zoomIn, () => this.#zoomBy(1.5)),
+      iconButton(say("view.zoom_out"), ICONS.zoomOut, () => this.#zoomBy(1 / 1.5)),
+      iconButton(say("view.fit"), ICONS.fit, () => this.fit(), "F"),
     );
     this.zoom = zoom;
     this.corner = el("div.corner");
@@ -78,15 +78,16 @@ export class GraphView {
       this.network.setData({ nodes: scene.nodes, edges: scene.edges.map((edge) => this.#curved(edge)) });
       this.network.moveTo(camera);
     }
-    const hidden = replay.totals.pages - scene.nodes.length;
+    const hidden = replay.names.length - scene.nodes.length;
     this.allLinksLabel.hidden = scene.sparse;
     fill(
       this.note,
-      scene.nodes.length > 0 && !scene.links.length && "There are no links yet: choose Edit, then Link.",
-      hidden > 0 && `Drawn: the first ${number(scene.nodes.length)} of ${plural(replay.totals.pages, "page")}. `,
-      scene.linksLeftOut > 0 && `${plural(scene.linksLeftOut, "link")} can't be drawn.`,
+      scene.nodes.length > 0 && !scene.links.length && say("view.no_links"),
+      hidden > 0 && `${say("view.drawn", { drawn: scene.nodes.length, pages: replay.names.length })} `,
+      scene.linksLeftOut > 0 && say("view.links_left_out", { links: scene.linksLeftOut }),
     );
     if (isNew) this.allLinks.checked = false;
+    this.closingLinks = scene.sparse ? replay.closingLinks() : [];
     if (refit) this.fit();
     this.#viewChanged();
   }
@@ -222,11 +223,11 @@ export class GraphView {
     this.player.pointAt(page);
     if (page === undefined) return;
     const { replay, frame } = this.player;
-    const skips = frame.skips[page] ? `, skipped ${plural(frame.skips[page], "time")}` : "";
+    const [state, times] = [say(`state.${frame.stateOf(page)}`), frame.skips[page]];
     fill(
       this.tooltip,
       el("b", {}, clipped(replay.names[page], 300)),
-      el("div", {}, STATES[frame.states[page]][0] + skips),
+      el("div", {}, times ? say("view.skipped", { state, times }) : state),
     );
     const left = Math.min(x + 14, this.view.width - this.tooltip.offsetWidth - 4);
     const top = y > this.view.height / 2 ? y - this.tooltip.offsetHeight - 14 : y + 18;

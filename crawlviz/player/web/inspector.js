@@ -5,6 +5,7 @@ import { Search } from "./search.js";
 import { Share } from "./share.js";
 import { Story } from "./story.js";
 import { UrlTest } from "./url-test.js";
+import { say } from "./words/messages.js";
 
 const ICONS = {
   search: "M15 15l5 5M4 10a6 6 0 1 0 12 0 6 6 0 0 0-12 0",
@@ -27,10 +28,10 @@ export class Inspector {
     };
     const opener = (name, text, title) => el("button", { title, onclick: () => this.toggle(name) }, text);
     this.openers = {
-      test: opener("test", "Test URL", "Ask every method about a URL, without adding it"),
-      code: opener("code", "Code", "Show the crawl as pseudocode"),
-      search: iconButton("Find a page", ICONS.search, () => this.toggle("search"), "/"),
-      share: iconButton("Share", ICONS.share, () => this.toggle("share")),
+      test: opener("test", say("pane.test"), say("pane.test_help")),
+      code: opener("code", say("pane.code"), say("pane.code_help")),
+      search: iconButton(say("pane.search"), ICONS.search, () => this.toggle("search"), "/"),
+      share: iconButton(say("pane.share"), ICONS.share, () => this.toggle("share")),
     };
     transport.tools.append(this.openers.test, this.openers.code);
     graph.zoom.append(this.openers.search);
@@ -42,9 +43,9 @@ export class Inspector {
       "header",
       {},
       this.title,
-      closeButton("Close the pane", () => this.close()),
+      closeButton(say("pane.close"), () => this.close()),
     );
-    this.root = el("section.inspector", { hidden: "", "aria-label": "Details" }, header, this.body);
+    this.root = el("section.inspector", { hidden: "", "aria-label": say("pane.label") }, header, this.body);
   }
 
   load(isNew) {

@@ -4,7 +4,7 @@ const TYPING =
   "input:not([type=range], [type=checkbox]), textarea, select, [contenteditable], [role=grid], [role=dialog] *";
 const PRESSABLE = "button, summary, a, [role=tab]";
 
-export function listenForKeys(player) {
+export function listenForKeys(player, listener) {
   const { transport } = player;
   const actions = {
     " ": () => transport.toggle(),
@@ -27,14 +27,12 @@ export function listenForKeys(player) {
     z: (shift) => player.request?.({ action: shift ? "redo" : "undo" }),
     y: () => player.request?.({ action: "redo" }),
   };
-  // Streamlit can't see into the player to tell that a field has the focus, and would take R and C.
-  player.root.addEventListener("keydown", (event) => {
-    if (event.key?.length === 1 && event.target.matches(TYPING)) event.stopPropagation();
-  });
-  document.addEventListener("keydown", (event) => {
+  listener.addEventListener("keydown", (event) => {
+    // The page can't see into the player to tell that a field has the focus, and may have keys of its own.
+    if (listener === player.root && event.key?.length === 1 && event.target.matches(TYPING)) event.stopPropagation();
     const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
     const action = (event.ctrlKey || event.metaKey ? withControl : actions)[key];
-    if (!action || !player.root.isConnected || event.altKey) return;
+    if (!action || !player.root.isConnected || event.altKey || event.defaultPrevented) return;
     const target = event.composedPath()[0];
     // A closed one-line field has no use for the clicker's keys, and focus often stays in one.
     const isClicker = event.key.startsWith("Page") && target.matches("input:not([aria-expanded=true]), select");

@@ -64,7 +64,7 @@ export function placeLabels(context, { points, radius, width, height }, { scene,
     room.take({ left: x - radius - badge, top: y - radius, width: 2 * radius + badge, height: 2 * radius });
     visible.push(page);
   });
-  const farness = (page) => scene.depth[page] + (replay.pages.unreachable[page] ? points.length : 0);
+  const farness = (page) => scene.depth[page] + (replay.end.stateOf(page) === "unreachable" ? points.length : 0);
   visible.sort((a, b) => farness(a) - farness(b));
   // In a crowd, the pages near the start are named, and the rest wait for a closer look.
   const crowded = visible.length > MOST_LABELS;

@@ -1,5 +1,6 @@
 // A lesson: its question, what to say at each stop, and an answer that is hidden until asked for.
 import { closeButton, el, reuseChildren, setText } from "./dom.js";
+import { say } from "./words/messages.js";
 
 export class LessonBar {
   #answerShown = false;
@@ -12,13 +13,13 @@ export class LessonBar {
     this.answer = el("p.answer");
     this.withheld = el("small");
     this.tries = el("div.tries");
-    this.back = el("button", { onclick: () => this.moveStop(-1) }, "Back");
-    this.next = el("button.primary", { title: "Next stop (N)", onclick: () => this.moveStop(1) }, "Next stop");
-    this.reveal = el("button", { title: "Show or hide the answer (A)", onclick: () => this.toggleAnswer() });
-    const close = player.request && closeButton("End the lesson", () => player.request({ action: "closeLesson" }));
+    this.back = el("button", { onclick: () => this.moveStop(-1) }, say("lesson.back"));
+    this.next = el("button.primary", { title: say("lesson.next_help"), onclick: () => this.moveStop(1) }, say("lesson.next"));
+    this.reveal = el("button", { title: say("lesson.answer_help"), onclick: () => this.toggleAnswer() });
+    const close = player.request && closeButton(say("lesson.end"), () => player.request({ action: "closeLesson" }));
     const header = el("header", {}, this.title, this.withheld, close);
     const controls = el("div.controls", {}, this.back, this.next, this.reveal, this.tries);
-    this.root = el("section.lesson", { "aria-label": "Lesson", hidden: "" }, header, this.text, this.answer, controls);
+    this.root = el("section.lesson", { "aria-label": say("lesson.label"), hidden: "" }, header, this.text, this.answer, controls);
   }
 
   get stops() {
@@ -56,13 +57,13 @@ export class LessonBar {
     if (coming?.method && coming.step !== this.#stop) panels.reveal(coming.method);
     this.#stop = coming?.step;
 
-    setText(this.title, stop ? `${lesson.title} (stop ${at + 1} of ${this.stops.length})` : lesson.title);
+    setText(this.title, stop ? say("lesson.at_stop", { ...lesson, stop: at + 1, stops: this.stops.length }) : lesson.title);
     setText(this.text, stop && !this.#answerShown ? stop.text : lesson.question);
     this.text.classList.toggle("question", !stop || this.#answerShown);
     setText(this.answer, lesson.answer);
     this.answer.hidden = !this.#answerShown;
-    setText(this.reveal, this.#answerShown ? "Hide answer" : "Show answer");
-    setText(this.withheld, lesson.withheld ? "Parts that no longer hold are left out" : "");
+    setText(this.reveal, this.#answerShown ? say("lesson.hide") : say("lesson.show"));
+    setText(this.withheld, lesson.withheld ? say("lesson.withheld") : "");
     this.back.disabled = step === 0;
     this.next.disabled = step === replay.lastStep;
     reuseChildren(this.tries, request ? lesson.tries.length : 0, () => el("button")).forEach((button, i) => {

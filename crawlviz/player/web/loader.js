@@ -6,8 +6,9 @@ const moduleUrls = new Map();
 /** @param {string} name */
 function moduleUrl(name) {
   if (!moduleUrls.has(name)) {
-    const relativeImport = /^((?:import|\} from) [^"\n]*)"\.\/([\w-]+\.js)"/gm;
-    const source = SOURCES[name].replace(relativeImport, (_, head, file) => `${head}"${moduleUrl(file)}"`);
+    const relativeImport = /^((?:import|\} from) [^"\n]*)"(\.[^"]+)"/gm;
+    const resolved = (path) => new URL(path, `file:///${name}`).pathname.slice(1);
+    const source = SOURCES[name].replace(relativeImport, (_, head, path) => `${head}"${moduleUrl(resolved(path))}"`);
     const blob = new Blob([source, `\n//# sourceURL=crawlviz/${name}`], { type: "text/javascript" });
     moduleUrls.set(name, URL.createObjectURL(blob));
   }

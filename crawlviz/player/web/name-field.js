@@ -1,5 +1,6 @@
 // The box in which a page is named, right on the canvas.
 import { el } from "./dom.js";
+import { say } from "./words/messages.js";
 
 export class NameField {
   #then = null;
@@ -10,7 +11,7 @@ export class NameField {
       if (event.key === "Escape") this.#then = null;
       if (event.key === "Escape" || (event.key === "Enter" && !event.isComposing)) this.commit();
     };
-    const attributes = { type: "text", "aria-label": "Page name", hidden: "", spellcheck: "false" };
+    const attributes = { type: "text", "aria-label": say("editor.name"), hidden: "", spellcheck: "false" };
     this.root = el("input.name-field", { ...attributes, onkeydown, onblur: () => this.commit() });
   }
 

@@ -1,8 +1,9 @@
 // Paints a step over the network. Recolouring vis-network's own nodes is over ten times slower.
 import { pointOn, strokeLinks } from "./curves.js";
-import { clipped, number } from "./format.js";
 import { isInView, LABEL_SCALE, overlapsAny } from "./labels.js";
 import { PageLayer } from "./page-layer.js";
+import { clipped } from "./format.js";
+import { number } from "./words/numbers.js";
 
 const TRAIL_UP_TO_PAGES = 160;
 const MOST_OWN_LINKS = 200;
@@ -97,16 +98,10 @@ export class Overlay {
 
   #paintCycles() {
     const { frame, theme, view } = this;
-    const { replay, scene } = this.player;
     const around = frame.cycle.map((page, i) => [page, frame.cycle[(i + 1) % frame.cycle.length]]);
     this.strokeLinks(around, { colour: theme.skipped, width: Math.max(6, Math.min(14, view.radius)), alpha: 0.24 });
-    if (!scene.sparse) return;
-    const { source, page } = replay.steps;
-    const closing = replay.cycleSteps
-      .filter((step) => step <= frame.step)
-      .map((step) => [source[step - 1], page[step - 1]]);
-    const distinct = new Map(closing.map((link) => [link.join(), link]));
-    this.strokeLinks([...distinct.values()], { colour: theme.skipped, width: 2, dash: [2, 3] });
+    const closing = this.player.graph.closingLinks.filter(({ step }) => step <= frame.step).map(({ link }) => link);
+    this.strokeLinks(closing, { colour: theme.skipped, width: 2, dash: [2, 3] });
   }
 
   /** Fades the graph, and brings out the pages that a story or the pointer is about. */
@@ -120,8 +115,8 @@ export class Overlay {
       context.globalAlpha = 1;
       const blamed = story.culprits.map((culprit) => [culprit, story.lost[0]]);
       this.strokeLinks(blamed, { colour: theme.ink, width: 1.5, dash: [1, 4] });
-      for (const page of story.lost) this.pages.stamp(context, frame.states[page], page);
-      for (const page of [...story.culprits, story.page]) this.pages.stamp(context, frame.states[page], page, radius);
+      for (const page of story.lost) this.pages.stamp(context, frame.stateOf(page), page);
+      for (const page of [...story.culprits, story.page]) this.pages.stamp(context, frame.stateOf(page), page, radius);
       const lost = story.lost.filter((page, i) => i === 0 || this.labels.has(page));
       this.#callOut([
         { page: story.page, colour: story.lost.length ? theme.lost : theme.ink },
@@ -139,9 +134,10 @@ export class Overlay {
     const { frame, theme, view } = this;
     const { replay, scene } = this.player;
     if (view.points.length <= TRAIL_UP_TO_PAGES) {
-      const trail = [...replay.foundBy]
-        .filter(([page, { step }]) => step <= frame.step && frame.states[page] !== "falsePositive")
-        .map(([page, { source }]) => [source, page]);
+      this.foundAt ??= view.points.map((_, page) => replay.firstStep(page));
+      const trail = this.foundAt
+        .filter((step, page) => step && step <= frame.step && frame.stateOf(page) !== "falsePositive")
+        .map((step) => [replay.run.source[step - 1], replay.run.page[step - 1]]);
       this.strokeLinks(trail, { colour: theme.visited, width: 1.6, alpha: scene.sparse ? 0.75 : 0.12 });
     }
     const ownLinks = (this.linksFrom.get(frame.current) ?? []).slice(0, MOST_OWN_LINKS);
@@ -157,14 +153,12 @@ export class Overlay {
 
   #paintPages() {
     const { context, frame, view } = this;
-    this.pages.paint(context, frame.states);
+    const states = view.points.map((_, page) => frame.stateOf(page));
+    this.pages.paint(context, states);
     if (view.radius >= LEAST_RADIUS_TO_NOTICE) return;
-    const { replay } = this.player;
-    const refused = replay.refusals.step
-      .slice(0, frame.counts.falsePositives)
-      .map((step) => replay.steps.page[step - 1]);
+    const refused = [...states.keys()].filter((page) => states[page] === "falsePositive");
     for (const page of [...(refused.length < 40 ? refused : []), frame.current]) {
-      this.pages.stamp(context, frame.states[page], page, LEAST_RADIUS_TO_NOTICE);
+      this.pages.stamp(context, frame.stateOf(page), page, LEAST_RADIUS_TO_NOTICE);
     }
   }
 
@@ -183,7 +177,7 @@ export class Overlay {
       if (overlapsAny(label, callOuts)) continue; // Half a label would read as another name.
       const { text, left, top, height } = label;
       context.strokeText(text, left, top + height / 2);
-      context.fillStyle = inks[this.frame.states[page]] ?? theme.ink;
+      context.fillStyle = inks[this.frame.stateOf(page)] ?? theme.ink;
       context.fillText(text, left, top + height / 2);
     }
   }

@@ -1,50 +1,54 @@
-// The side panels: three methods always in view, a fourth chosen from the other five, and the chart.
+// The side panels: the featured methods always in view, one more chosen from the others, and the chart.
 import { Card } from "./card.js";
 import { Chart } from "./chart.js";
 import { el, fill } from "./dom.js";
-
-const ALWAYS_SHOWN = ["set", "bitmap", "bloom"];
+import { say } from "./words/messages.js";
 
 export class Panels {
-  #fourth = "hashtable";
+  #chosen = null;
   #driver = null;
+  #names = "";
 
   constructor(player) {
     this.player = player;
     this.chart = new Chart(player);
-    this.tabs = el("div.tabs", { role: "group", "aria-label": "More methods" });
+    this.tabs = el("div.tabs", { role: "group", "aria-label": say("panel.more") });
     this.root = el("div.panels");
   }
 
   load() {
-    const { inspector } = this.player;
-    const { methods, driver } = this.player.replay;
-    if (!this.cards) {
-      this.cards = Object.fromEntries(Object.keys(methods).map((name) => [name, new Card(this.player, name)]));
-      const others = Object.keys(methods).filter((name) => !ALWAYS_SHOWN.includes(name));
-      const tab = (name) => el("button", { value: name, onclick: () => this.#choose(name) }, methods[name].title);
-      fill(this.tabs, ...others.map(tab));
-      for (const name of others) this.cards[name].root.classList.add("more");
-      const heading = el("div.heading", {}, "Measured on this run. Memory bars are on a log scale.");
-      const cards = (names) => names.map((name) => this.cards[name].root);
-      fill(this.root, heading, ...cards(ALWAYS_SHOWN), this.tabs, ...cards(others), this.chart.root, inspector.root);
-    }
-    for (const card of Object.values(this.cards)) card.load();
-    this.reveal(driver === this.#driver ? this.#fourth : driver);
-    this.#driver = driver;
+    const { methods, run } = this.player.replay;
+    const names = methods.map(({ name, title }) => name + title).join();
+    if (names !== this.#names) this.#build(methods);
+    this.#names = names;
+    this.cards.forEach((card, i) => card.load(methods[i]));
+    this.reveal(run.driver === this.#driver ? this.#chosen : run.driver);
+    this.#driver = run.driver;
+  }
+
+  #build(methods) {
+    this.cards = methods.map((method) => new Card(this.player, method));
+    const others = methods.filter(({ featured }) => !featured);
+    // A user's own method comes last, and is what they want to see.
+    this.#chosen = (methods.at(-1).featured ? others.find(({ view }) => view === "buckets") : others.at(-1)).name;
+    const tab = ({ name, title }) => el("button", { value: name, onclick: () => this.#choose(name) }, title);
+    fill(this.tabs, ...others.map(tab));
+    const heading = el("div.heading", {}, say("panel.heading"));
+    const cards = (featured) => this.cards.filter((_, i) => methods[i].featured === featured).map(({ root }) => root);
+    fill(this.root, heading, ...cards(true), this.tabs, ...cards(false), this.chart.root, this.player.inspector.root);
   }
 
   /** Brings a method's panel into view. */
   reveal(name) {
-    if (this.cards[name] && !ALWAYS_SHOWN.includes(name)) this.#fourth = name;
-    this.shown = [...ALWAYS_SHOWN, this.#fourth];
-    for (const [each, card] of Object.entries(this.cards)) card.root.hidden = !this.shown.includes(each);
-    for (const tab of this.tabs.children) tab.setAttribute("aria-pressed", tab.value === this.#fourth);
+    if (this.cards.some(({ method }) => method.name === name && !method.featured)) this.#chosen = name;
+    this.shown = this.cards.filter(({ method }) => method.featured || method.name === this.#chosen);
+    for (const card of this.cards) card.root.hidden = !this.shown.includes(card);
+    for (const tab of this.tabs.children) tab.setAttribute("aria-pressed", tab.value === this.#chosen);
   }
 
   draw(frame) {
-    for (const name of this.shown) this.cards[name].draw(frame);
-    this.chart.draw(frame, this.shown);
+    for (const card of this.shown) card.draw(frame);
+    this.chart.draw(frame, this.shown.map(({ method }) => method));
   }
 
   #choose(name) {

@@ -1,6 +1,6 @@
 // The player: holds the step, and has each part draw it. The screen depends only on the run and the step.
 import { el } from "./dom.js";
-import { clipped } from "./format.js";
+import catalogue from "./catalogue.js";
 import { Editor } from "./editor.js";
 import { GraphView } from "./graph-view.js";
 import { Inspector } from "./inspector.js";
@@ -10,11 +10,15 @@ import { LessonBar } from "./lesson-bar.js";
 import { Panels } from "./panels.js";
 import { Presenter } from "./presenter.js";
 import { QueueStrip } from "./queue-strip.js";
-import { Replay } from "./replay.js";
+import { Replay } from "./replay/replay.js";
 import { Sentence } from "./sentence.js";
 import styles from "./styles.js";
 import { isDark, readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
+import { clipped } from "./format.js";
+import { useCatalogue } from "./words/messages.js";
+
+useCatalogue(catalogue);
 
 const THEME_POLL_MS = 400;
 const NAME_LETTERS = 40;
@@ -41,13 +45,14 @@ export class Player {
     const onStage = [this.lesson, this.transport, this.graph, this.legend, this.sentence, this.queue];
     // The inspector draws first, because it decides what the others single out.
     this.parts = [this.inspector, ...onStage, this.panels];
-    this.root = el("div.player", {}, el("div.stage", {}, ...onStage.map((part) => part.root)), this.panels.root);
+    const stage = el("div.stage", {}, ...onStage.map((part) => part.root));
+    this.root = el("div.player", { tabindex: -1 }, stage, this.panels.root);
     this.editor = request && new Editor(this);
     this.presenter = new Presenter(this);
     this.sheet = new CSSStyleSheet();
     this.sheet.replaceSync(styles);
-    listenForKeys(this);
-    // Streamlit doesn't tell a component when the theme is switched.
+    listenForKeys(this, this.root);
+    // The page around the player doesn't say when its theme is switched.
     setInterval(() => this.refreshTheme(), THEME_POLL_MS);
     new ResizeObserver(() => this.refreshTheme()).observe(this.root);
   }
@@ -60,16 +65,21 @@ export class Player {
     this.refreshTheme();
   }
 
+  /** Keys work while the focus is in the player. A page that is all about one player can give it the rest. */
+  takeKeysFrom(target) {
+    listenForKeys(this, target);
+  }
+
   /** Shows new data. The step and the zoom stay, unless this is another project. */
   load(data, unanswered = []) {
     const before = this.data;
     this.data = data;
     const changed = (key) => data[key] !== before[key];
     const isNew = changed("project");
-    if (isNew || changed("replay") || changed("scene")) {
+    if (isNew || changed("run") || changed("scene")) {
       const wasAtEnd = this.step > 0 && this.step === this.replay.lastStep;
-      this.replay = new Replay(JSON.parse(data.replay));
-      if (changed("scene") || isNew) this.scene = JSON.parse(data.scene);
+      this.scene = data.scene;
+      this.replay = new Replay(data.run, data.scene);
       this.editor?.keepMoves(unanswered);
       this.step = isNew ? 0 : wasAtEnd ? this.replay.lastStep : Math.min(this.step, this.replay.lastStep);
       this.frame = this.replay.frame(this.step);
@@ -102,9 +112,14 @@ export class Player {
   /** The bits to light in a bit array instead of this step's, if any. */
   spotlitBits(method) {
     const { story, pointed, probe } = this.spotlight;
-    if (!pointed && probe) return probe.methods[method].bits;
+    if (!pointed && probe) return probe.methods[method.name].bits;
     if (!pointed && story?.bits.length && method === this.replay.driver) return story.bits;
-    return this.replay.bitsOf(method, pointed?.page ?? story?.lost[0] ?? story?.page);
+    const page = pointed?.page ?? story?.lost[0] ?? story?.page;
+    return page === undefined ? null : method.track.slotsOf(page);
+  }
+
+  colourOf({ colours }) {
+    return colours[Number(this.root.classList.contains("dark"))];
   }
 
   refreshTheme() {

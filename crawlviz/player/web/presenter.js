@@ -1,12 +1,13 @@
 // Presenter mode: the player alone, full screen, in large type.
 import { iconButton } from "./dom.js";
+import { say } from "./words/messages.js";
 
 export class Presenter {
   constructor(player) {
     this.player = player;
-    this.button = iconButton("Present", "M3 4h18v12H3zM12 16v4M8 20h8", () => this.toggle(), "P");
+    this.button = iconButton(say("control.present"), "M3 4h18v12H3zM12 16v4M8 20h8", () => this.toggle(), "P");
     player.graph.corner.append(this.button);
-    document.addEventListener("fullscreenchange", () => this.#show(document.fullscreenElement !== null));
+    player.root.addEventListener("fullscreenchange", () => this.#show(player.root.matches(":fullscreen")));
   }
 
   toggle() {

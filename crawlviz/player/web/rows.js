@@ -1,73 +1,56 @@
 // The insides of the methods that keep rows: URLs, fingerprints, buckets or table rows.
 import { el, reuseChildren, setAttribute, setText } from "./dom.js";
-import { clipped, number, plural } from "./format.js";
-import { countUpTo } from "./replay.js";
+import { clipped } from "./format.js";
+import { NOBODY } from "./replay/payload.js";
+import { say } from "./words/messages.js";
 
 const COLUMNS = 2;
 const ROW_EM = 1.22; // As in panels.css.
 
-/** For each method: how many rows it has, which one is lit, a row's text, and a caption. */
-const CONTENTS = {
-  set: (view) => urlRows(view, () => "", `${plural(view.stored, "URL")}, found in one look-up`),
-  list: (view) => urlRows(view, (index) => `${index}`, workCaption(view)),
-  file: (view) => urlRows(view, (index) => `${index + 1}`, workCaption(view)),
+/** For each view: a row's tag and text and a caption, and whatever else differs from a row for each URL. */
+const VIEWS = {
+  rows: ({ method, taken }) => ({ caption: say(method.featured ? "rows.one_lookup" : "rows.urls", { count: taken }) }),
+  numbered: (view) => ({ tag: (row) => `${row + 1}`, caption: workCaption(view, "scan") }),
 
-  sqlite(view) {
-    const { replay, frame } = view;
-    const flag = (index) => (frame.fetches[replay.checked(index)] ? "done" : "pending");
-    const pending = view.stored - frame.counts.visited;
-    return urlRows(
-      view,
-      flag,
-      `${plural(view.stored, "row")}: ${number(frame.counts.visited)} done, ${number(pending)} pending`,
-    );
-  },
-
-  md5({ method, frame, label, stored }) {
-    const kept = method.owners.slice(0, frame.known).filter((owner, index) => owner === index);
+  flags({ frame, slots, taken }) {
+    const done = frame.counts.visited;
     return {
-      count: kept.length,
-      lit: frame.check ? kept.indexOf(method.owners[frame.check.index]) : -1,
-      row: (i) => [method.fingerprints[kept[i]].slice(0, 6), label(kept[i])],
-      caption: `${plural(stored - method.falsePositives[frame.figures], "fingerprint")} of ${plural(method.bits, "bit")}`,
+      tag: (row) => say(frame.fetches[slots[row]] ? "rows.done" : "rows.pending"),
+      caption: say("rows.flags", { count: taken, done, pending: taken - done }),
     };
   },
 
-  hashtable(view) {
-    const { method, frame, label } = view;
-    const { size, buckets } = method.tables.find((table) => table.size >= frame.known);
+  fingerprints: ({ method: { track }, page, taken }) => ({
+    tag: (row) => track.data.tags[row],
+    lit: page === NOBODY ? -1 : track.slotsOf(page)[0],
+    caption: say("rows.fingerprints", { count: taken, bits: track.data.bits }),
+  }),
+
+  buckets(view) {
+    const { method, slots, taken, page, label } = view;
+    const { rowHashes, buckets } = method.track.data;
+    const count = buckets[Math.max(0, taken - 1)] ?? 0;
     const chain = (bucket) => {
-      const members = [];
-      for (let i = buckets.indexOf(bucket); i >= 0 && i < frame.known; i = buckets.indexOf(bucket, i + 1))
-        members.push(i);
-      return members.map((index) => label(index, members.length > 1 ? 10 : 20)).join(" → ");
+      const rows = [];
+      for (let row = 0; row < taken; row++) if ((rowHashes[row] & (count - 1)) === bucket) rows.push(row);
+      return rows.map((row) => label(row, rows.length > 1 ? 10 : 20)).join(" → ");
     };
-    return {
-      count: size,
-      lit: frame.check ? buckets[frame.check.index] : -1,
-      row: (bucket) => [`${bucket}`, chain(bucket)],
-      caption: frame.isTotals ? plural(view.stored, "URL") : `${plural(size, "bucket")}; ${workCaption(view)}`,
-    };
+    const lit = page === NOBODY ? -1 : rowHashes[slots.indexOf(page)] % count;
+    return { count, lit, rest: 0, tag: String, text: chain, caption: workCaption(view, "buckets", count) };
   },
 };
 
-function urlRows({ frame, label }, tag, caption) {
-  return { count: frame.known, lit: frame.check?.index ?? -1, row: (index) => [tag(index), label(index)], caption };
-}
-
-function workCaption({ replay, method, frame }) {
-  let total = 0;
-  for (let i = countUpTo(replay.checkSteps, frame.step) - 1; i >= 0; i--) total += method.work[i];
-  const now = frame.check ? `, ${number(method.work[frame.check.serial])} now` : "";
-  return `${number(total)} ${method.workUnit} ${frame.isTotals ? "in the steps played" : "so far"}${now}`;
+function workCaption({ method, frame: { step }, page }, kind, buckets = 0) {
+  const [before, total] = [step - 2, step - 1].map((at) => method.track.data.work[at] ?? 0);
+  return say(`work.${kind}_${method.workUnit}${page === NOBODY ? "" : "_now"}`, { total, now: total - before, buckets });
 }
 
 export class Rows {
   #height = 0;
 
-  constructor(player, name) {
+  constructor(player, card) {
     this.player = player;
-    this.name = name;
+    this.card = card;
     this.grid = el("div.rows");
     this.caption = el("div.caption");
     this.root = el("div.insides", {}, this.grid, this.caption);
@@ -77,22 +60,28 @@ export class Rows {
     }).observe(this.grid);
   }
 
-  draw(frame) {
+  draw(frame, verdict) {
     const { replay, theme } = this.player;
-    const { count, lit, row, caption } = (CONTENTS[this.name] ?? CONTENTS.set)({
-      replay,
-      frame,
-      method: replay.methods[this.name],
-      stored: frame.isTotals ? replay.totals.checked : frame.known,
-      label: (index, letters = 20) => clipped(replay.labels[replay.checked(index)], letters),
-    });
+    const { method } = this.card;
+    const { slots, taken } = method.track.insides(frame.step);
+    const page = verdict === "unasked" ? NOBODY : frame.event.page;
+    const label = (row, letters = 20) => clipped(replay.labels[slots[row]] ?? "", letters);
+    const { count, lit, rest, tag, text, caption } = {
+      count: slots.length,
+      lit: page === NOBODY ? -1 : slots.indexOf(page),
+      rest: slots.length - 1,
+      tag: () => "",
+      text: label,
+      ...VIEWS[method.view]({ method, frame, slots, taken, page, label }),
+    };
     // Rows are shown a screenful at a time, so they don't shift at every step.
     const room = COLUMNS * Math.max(1, Math.floor(this.#height / (ROW_EM * theme.size) + 0.05));
-    const anchor = lit >= 0 ? lit : this.name === "hashtable" ? 0 : count - 1;
+    const anchor = lit >= 0 ? lit : rest;
     const first = Math.max(0, Math.min(anchor - (anchor % room), count + (count % COLUMNS) - room));
     const cells = reuseChildren(this.grid, Math.min(room, count - first), () => el("div", {}, el("small"), el("span")));
     cells.forEach((cell, i) => {
-      row(first + i).forEach((text, part) => setText(cell.children[part], text));
+      setText(cell.firstChild, tag(first + i));
+      setText(cell.lastChild, text(first + i));
       setAttribute(cell, "class", first + i === lit ? "lit" : "");
     });
     setText(this.caption, caption);

@@ -1,5 +1,6 @@
 // Share links. Python packs the graph and settings; the player adds the step, which only it knows.
 import { el, setText } from "./dom.js";
+import { say } from "./words/messages.js";
 
 const ADDRESS_POLL_MS = 500;
 
@@ -18,28 +19,28 @@ export function followAddress(player) {
 }
 
 export class Share {
-  title = "Share this run";
+  title = say("share.title");
 
   constructor(player) {
     this.player = player;
-    this.field = el("input", { type: "text", readonly: "", "aria-label": "Link", onfocus: () => this.field.select() });
+    this.field = el("input", { type: "text", readonly: "", "aria-label": say("share.field"), onfocus: () => this.field.select() });
     this.copy = el("button", { type: "button", onclick: () => this.#copy() });
     this.form = el("form", { onsubmit: (event) => event.preventDefault() }, this.field, this.copy);
     this.about = el("p");
-    const file = el("p", {}, "For a file that plays anywhere, offline, choose Save, then Download as HTML.");
+    const file = el("p", {}, say("share.file"));
     this.root = el("div", {}, this.about, this.form, file);
   }
 
   draw() {
     const link = query(this.player) && location.origin + location.pathname + query(this.player);
     this.form.hidden = !link;
-    if (this.field.value !== link) setText(this.copy, "Copy");
+    if (this.field.value !== link) setText(this.copy, say("share.copy"));
     this.field.value = link;
     setText(
       this.about,
       link
-        ? "This link holds the graph, the settings and the step. It opens for anyone who can reach this server."
-        : "This graph is too large for a link. Save it as JSON and send the file.",
+        ? say("share.about")
+        : say("share.too_large"),
     );
   }
 
@@ -47,9 +48,9 @@ export class Share {
     this.field.select();
     try {
       await navigator.clipboard.writeText(this.field.value);
-      setText(this.copy, "Copied");
+      setText(this.copy, say("share.copied"));
     } catch {
-      setText(this.copy, "Press Ctrl+C"); // Browsers keep the clipboard from pages served over plain HTTP.
+      setText(this.copy, say("share.copy_by_hand")); // Browsers keep the clipboard from pages served over plain HTTP.
     }
   }
 }

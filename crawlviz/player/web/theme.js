@@ -12,10 +12,6 @@ const COLOURS = [
   "visited",
   "skipped",
   "lost",
-  "set",
-  "bitmap",
-  "bloom",
-  "other",
 ];
 
 const colourParser = document.createElement("canvas").getContext("2d");

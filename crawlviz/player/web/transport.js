@@ -1,11 +1,11 @@
 // Play, pause, step and scrub.
 import { el, fill, icon, iconButton, setText, Surface } from "./dom.js";
-import { number } from "./format.js";
-import { countUpTo } from "./replay.js";
+import { countUpTo } from "./replay/fold.js";
+import { say } from "./words/messages.js";
+import { number } from "./words/numbers.js";
 
-const SPEEDS = [0.5, 1, 2, 5, 20, 100, 500, 2000]; // Steps a second.
+const SPEEDS = [0.5, 1, 2, 5, 20, 100, 500, 2000, 10000]; // Steps a second.
 const LONGEST_PLAY_SECONDS = 60;
-const MARKED_METHODS = ["bloom", "bitmap", "md5"];
 const THUMB_WIDTH = 14;
 const ICONS = {
   start: "M6 5v14M18 5l-8 7 8 7",
@@ -23,12 +23,12 @@ export class Transport {
 
   constructor(player) {
     this.player = player;
-    this.playButton = el("button.play", { title: "Play or pause (Space)", onclick: () => this.toggle() });
-    this.mistakeButton = el("button.mistake", { onclick: () => this.nextMistake() }, "Next mistake");
-    const speeds = SPEEDS.map((speed) => el("option", { value: speed }, `${speed} / s`));
-    this.speed = el("select", { "aria-label": "Speed", title: "Steps a second" }, ...speeds);
+    this.playButton = el("button.play", { title: say("control.play_help"), onclick: () => this.toggle() });
+    this.mistakeButton = el("button.mistake", { onclick: () => this.nextMistake() }, say("control.mistake"));
+    const speeds = SPEEDS.map((speed) => el("option", { value: speed }, say("control.speed_option", { speed })));
+    this.speed = el("select", { "aria-label": say("control.speed"), title: say("control.speed_help") }, ...speeds);
     const oninput = () => this.jump(this.slider.valueAsNumber);
-    this.slider = el("input", { type: "range", min: 0, "aria-label": "Step", oninput });
+    this.slider = el("input", { type: "range", min: 0, "aria-label": say("control.step"), oninput });
     this.marks = new Surface("marks", () => this.restyle());
     this.counter = el("span.counter");
     this.tools = el("div.tools");
@@ -38,13 +38,13 @@ export class Transport {
       el(
         "div.buttons",
         {},
-        iconButton("Go to start", ICONS.start, () => this.jump(0), "Home"),
-        iconButton("Previous page", ICONS.previousPage, () => this.movePage(-1), "Shift+←"),
-        iconButton("Previous step", ICONS.previous, () => this.moveStep(-1), "←"),
+        iconButton(say("control.to_start"), ICONS.start, () => this.jump(0), "Home"),
+        iconButton(say("control.previous_page"), ICONS.previousPage, () => this.movePage(-1), "Shift+←"),
+        iconButton(say("control.previous_step"), ICONS.previous, () => this.moveStep(-1), "←"),
         this.playButton,
-        iconButton("Next step", ICONS.next, () => this.moveStep(1), "→"),
-        iconButton("Next page", ICONS.nextPage, () => this.movePage(1), "Shift+→"),
-        iconButton("Go to end", ICONS.end, () => this.jump(Infinity), "End"),
+        iconButton(say("control.next_step"), ICONS.next, () => this.moveStep(1), "→"),
+        iconButton(say("control.next_page"), ICONS.nextPage, () => this.movePage(1), "Shift+→"),
+        iconButton(say("control.to_end"), ICONS.end, () => this.jump(Infinity), "End"),
         this.speed,
         this.mistakeButton,
         this.tools,
@@ -55,18 +55,19 @@ export class Transport {
   }
 
   load(isNew) {
-    const { lastStep, erring, methods } = this.player.replay;
+    const { lastStep, erring } = this.player.replay;
     if (isNew) {
       this.pause();
       const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-      this.speed.value = isCalm ? 1 : SPEEDS.find((speed) => speed >= 2 && lastStep / speed <= LONGEST_PLAY_SECONDS);
+      const brisk = SPEEDS.find((speed) => speed >= 2 && lastStep / speed <= LONGEST_PLAY_SECONDS);
+      this.speed.value = isCalm ? 1 : (brisk ?? SPEEDS.at(-1));
     }
     this.slider.max = lastStep;
     this.counter.style.minWidth = `${2 * number(lastStep).length + 6}ch`;
     this.mistakeButton.disabled = !erring;
     this.mistakeButton.title = erring
-      ? `Next false positive: ${methods[erring].title} (M)`
-      : "No method makes a mistake in these steps";
+      ? say("control.mistake_help", { title: erring.title })
+      : say("control.no_mistake");
     this.restyle();
   }
 
@@ -75,13 +76,13 @@ export class Transport {
     const { replay, theme } = this.player;
     if (!replay || !theme) return;
     const context = this.marks.clear();
-    const lanes = MARKED_METHODS.filter((name) => replay.methods[name].mistakes.length);
+    const lanes = replay.watchers.filter(({ track }) => track.data.mistakes.length).reverse();
     const height = this.marks.height / Math.max(2, lanes.length);
     const span = (this.marks.width - THUMB_WIDTH) / Math.max(1, replay.lastStep);
     const width = Math.max(2, Math.min(span - 1, 7));
-    lanes.forEach((name, lane) => {
-      context.fillStyle = theme[name] ?? theme.other;
-      for (const step of replay.methods[name].mistakes) {
+    lanes.forEach((method, lane) => {
+      context.fillStyle = this.player.colourOf(method);
+      for (const step of method.track.data.mistakes) {
         context.fillRect(THUMB_WIDTH / 2 + step * span - width / 2, lane * height, width, height - 1);
       }
     });
@@ -90,11 +91,11 @@ export class Transport {
       context.fillRect(THUMB_WIDTH / 2 + step * span - 1, 0, 2, this.marks.height);
   }
 
-  draw({ step, isTotals }) {
-    const { lastStep, recorded } = this.player.replay;
+  draw({ step }) {
+    const { lastStep } = this.player.replay;
     this.slider.value = step;
     this.slider.style.setProperty("--done", `${(100 * step) / Math.max(1, lastStep)}%`);
-    setText(this.counter, isTotals ? "Final totals" : `Step ${number(step)} / ${number(recorded)}`);
+    setText(this.counter, say("control.counter", { step, last: lastStep }));
   }
 
   jump(step) {
@@ -118,8 +119,8 @@ export class Transport {
   nextMistake() {
     const { replay, step } = this.player;
     if (!replay.erring) return;
-    const { mistakes } = replay.methods[replay.erring];
-    this.player.panels.reveal(replay.erring);
+    const { mistakes } = replay.erring.track.data;
+    this.player.panels.reveal(replay.erring.name);
     this.jump(mistakes[countUpTo(mistakes, step) % mistakes.length]);
   }
 
@@ -131,7 +132,7 @@ export class Transport {
   play() {
     const { player } = this;
     if (player.step === player.replay.lastStep) player.goTo(0);
-    fill(this.playButton, icon(ICONS.pause), "Pause");
+    fill(this.playButton, icon(ICONS.pause), say("control.pause"));
     let before = null;
     let owed = 1; // The first step comes at once.
     const tick = (now) => {
@@ -150,6 +151,6 @@ export class Transport {
   pause() {
     cancelAnimationFrame(this.#animation);
     this.#animation = null;
-    if (this.playButton.textContent !== "Play") fill(this.playButton, icon(ICONS.play), "Play");
+    if (this.playButton.textContent !== say("control.play")) fill(this.playButton, icon(ICONS.play), say("control.play"));
   }
 }

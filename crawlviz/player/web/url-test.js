@@ -1,13 +1,14 @@
 // Asks every method about a typed URL, without adding it. Python says from which step each answers "seen".
 import { el, reuseChildren, setAttribute, setText } from "./dom.js";
+import { say } from "./words/messages.js";
 
 export class UrlTest {
-  title = "Test a URL at this step";
+  title = say("test.title");
   #shownUrl = null;
 
   constructor(player) {
     this.player = player;
-    this.field = el("input", { type: "text", "aria-label": "URL to test", spellcheck: "false", required: "" });
+    this.field = el("input", { type: "text", "aria-label": say("test.field"), spellcheck: "false", required: "" });
     const onsubmit = (event) => {
       event.preventDefault();
       const { names, labels } = player.replay;
@@ -22,8 +23,8 @@ export class UrlTest {
     this.root = el(
       "div",
       {},
-      el("form", { onsubmit }, this.field, el("button", {}, "Test")),
-      el("button.wide", { onclick: invent }, "Find a false positive"),
+      el("form", { onsubmit }, this.field, el("button", {}, say("test.submit"))),
+      el("button.wide", { onclick: invent }, say("test.invent")),
       this.truth,
       this.answers,
     );
@@ -37,13 +38,13 @@ export class UrlTest {
     if (probe.url !== this.#shownUrl) this.field.value = this.#shownUrl = probe.url;
     const holds = (from) => from > 0 && from <= step;
     const isNew = !holds(probe.checkedAt);
-    setText(this.truth, isNew ? "In truth it is new: not checked so far." : "In truth it has been checked before.");
+    setText(this.truth, isNew ? say("test.is_new") : say("test.is_old"));
     const methods = Object.entries(probe.methods);
     reuseChildren(this.answers, methods.length, () => el("div", {}, el("span"), el("b"))).forEach((row, i) => {
       const [name, { seenAt }] = methods[i];
       const verdict = !holds(seenAt) ? "new" : isNew ? "mistake" : "seen";
-      setText(row.firstChild, replay.methods[name].title);
-      setText(row.lastChild, verdict === "mistake" ? "seen: wrong!" : verdict);
+      setText(row.firstChild, replay.methods.find((method) => method.name === name).title);
+      setText(row.lastChild, say(`verdict.${verdict}`));
       setAttribute(row, "data-answer", verdict);
     });
   }

@@ -1,0 +1,37 @@
+// @ts-check
+// What Python sends. payload.py and scene.py explain each field, and a test holds these types to theirs.
+
+export const NOBODY = -1;
+export const KINDS = ["queue", "fetch", "visited", "queued", "false_positive"];
+export const STATES = ["undiscovered", "unreachable", "queued", "visited", "falsePositive", "cutOff", "starved"];
+export const VERDICTS = ["unasked", "new", "collision", "seen", "mistake", "forgot"];
+
+/**
+ * @typedef {Int32Array | Float64Array} Column
+ * @typedef {{step: Column, slot: Column, value: Column}} ChangesData
+ *
+ * @typedef {{
+ *   verdicts: Column, mistakes: Column, collisions: Column,
+ *   measured: Column, sampled: boolean, bytes: Column, payloadBits: Column,
+ *   changes: ChangesData, pagesLost: number, bits: number, hashes: number,
+ *   slots: ?Column, work: ?Column, tags: ?string[], rowHashes: ?Column, buckets: ?Column,
+ * }} TrackData
+ *
+ * @typedef {{
+ *   name: string, title: string, view: "rows" | "numbered" | "flags" | "fingerprints" | "buckets" | "cells",
+ *   featured: boolean, durable: boolean, colours: [string, string], workUnit: string,
+ *   notRun: ?string, track: ?TrackData,
+ * }} MethodData
+ *
+ * @typedef {{
+ *   start: Column, driver: string, driverTitle: string, remembers: boolean, checkAt: string, order: string,
+ *   kind: Column, page: Column, source: Column, joins: Column, leaves: Column,
+ *   marks: ChangesData, cutOffBy: Column, trap: Column, trapLength: number, leftOut: string, methods: MethodData[],
+ * }} RunData
+ *
+ * @typedef {{
+ *   title: string, names: string[], labels: string[],
+ *   nodes: Record<string, number>[], edges: Record<string, number>[], pageRadius: number, sparse: boolean,
+ *   links: [number, number, number][], linksLeftOut: number, depth: number[], isLeaf: number[],
+ * }} SceneData
+ */

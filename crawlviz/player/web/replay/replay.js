@@ -1,0 +1,176 @@
+// @ts-check
+// A run's log, and what is true at any step of it. Steps count from 1, and step 0 is before the crawl.
+import { Cycles } from "./cycles.js";
+import { countUpTo, Fold } from "./fold.js";
+import { KINDS, NOBODY, STATES } from "./payload.js";
+import { Track } from "./track.js";
+
+const [QUEUE, FETCH] = [KINDS.indexOf("queue"), KINDS.indexOf("fetch")];
+const QUEUE_SHOWN = 12;
+const STEPS_SEARCHED_FOR_CYCLES = 5000;
+
+/**
+ * @typedef {{kind: string, reason: ?string, page: number, source: number}} Event
+ * @typedef {Omit<import("./payload.js").MethodData, "track"> & {track: ?Track}} Method
+ * @typedef {Method & {track: Track}} Watcher
+ * @typedef {ReturnType<Replay["frame"]>} Frame  everything that the screen shows at one step
+ */
+
+export class Replay {
+  #visits;
+  #states;
+  #cycles;
+
+  /**
+   * @param {import("./payload.js").RunData} run
+   * @param {{names: string[], labels: string[]}} scene
+   */
+  constructor(run, { names, labels }) {
+    const { kind, page, marks } = run;
+    const pages = names.length;
+    this.run = run;
+    this.names = names;
+    this.labels = labels;
+    this.start = [...run.start];
+    this.lastStep = kind.length;
+    /** @type {Method[]} */
+    this.methods = run.methods.map((method) => ({
+      ...method,
+      track: method.track && new Track(method.track, method.view === "cells"),
+    }));
+    this.watchers = /** @type {Watcher[]} */ (this.methods.filter(({ track }) => track));
+    this.driver = this.watchers.find(({ name }) => name === run.driver);
+    this.fetchSteps = run.leaves.filter((step) => kind[step - 1] === FETCH);
+    this.queueSteps = run.joins.slice().sort();
+
+    // Each page's fetches, and then each page's skips.
+    this.#visits = new Fold(new Int32Array(2 * pages), (state, at) => {
+      if (kind[at] !== QUEUE) state[kind[at] === FETCH ? page[at] : pages + page[at]]++;
+    });
+    // Each page's state, and then the number of pages in each state.
+    const undiscovered = new Int32Array(pages + STATES.length).fill(pages, pages, pages + 1);
+    this.#states = new Fold(undiscovered, (state, at) => {
+      state[pages + state[marks.slot[at]]]--;
+      state[marks.slot[at]] = marks.value[at];
+      state[pages + marks.value[at]]++;
+    });
+    this.#cycles = new Cycles(run, pages, (step) => this.isCheck(step));
+    this.end = this.frame(this.lastStep); // This also lays every checkpoint.
+  }
+
+  /** The method whose mistakes "next mistake" visits: the driver, or else the last watcher that errs. */
+  get erring() {
+    return [...this.watchers, this.driver].findLast((method) => method?.track.data.mistakes.length);
+  }
+
+  /** The scheme and host of the start page, for making up URLs on the same site. */
+  get site() {
+    return this.names[this.start[0]]?.match(/^\w+:\/\/[^/?#]*/)?.[0] ?? "";
+  }
+
+  /** @param {number} step */
+  isCheck(step) {
+    return step > 0 && this.run.kind[step - 1] !== (this.run.checkAt === "queue" ? FETCH : QUEUE);
+  }
+
+  /**
+   * @param {number} step
+   * @returns {Event}
+   */
+  event(step) {
+    const { kind, page, source } = this.run;
+    const [what, isSkip] = [KINDS[kind[step - 1]], kind[step - 1] > FETCH];
+    return {
+      kind: isSkip ? "skip" : what,
+      reason: isSkip ? what : null,
+      page: page[step - 1],
+      source: source[step - 1],
+    };
+  }
+
+  /**
+   * The first step that is about a page and passes a test, or 0.
+   * @param {number} page
+   * @param {(step: number) => boolean} test
+   */
+  firstStep(page, test = () => true) {
+    let step = 0;
+    do step = this.run.page.indexOf(page, step) + 1;
+    while (step && !test(step));
+    return step;
+  }
+
+  /**
+   * The pages that a false positive cuts off.
+   * @param {number} refused
+   */
+  behind(refused) {
+    const { cutOffBy } = this.run;
+    const pages = [];
+    for (let page = cutOffBy.indexOf(refused); page >= 0; page = cutOffBy.indexOf(refused, page + 1)) pages.push(page);
+    return pages;
+  }
+
+  /** @param {number} step */
+  cycleAt(step) {
+    return this.isCheck(step) && this.run.source[step - 1] !== NOBODY ? this.#cycles.closedAt(step) : [];
+  }
+
+  /** Each link that closes a cycle, with the first step at which it does. Only for a small graph. */
+  closingLinks() {
+    const links = new Map();
+    for (let step = 1; step <= Math.min(this.lastStep, STEPS_SEARCHED_FOR_CYCLES); step++) {
+      const { source, page } = this.event(step);
+      const key = `${source} ${page}`;
+      if (!links.has(key) && this.cycleAt(step).length) links.set(key, { step, link: [source, page] });
+    }
+    return [...links.values()];
+  }
+
+  /** @param {number} step */
+  frame(step) {
+    const { page, marks, leaves, trap, trapLength } = this.run;
+    const pages = this.names.length;
+    const visits = this.#visits.after(step);
+    const states = this.#states.after(countUpTo(marks.step, step));
+    const inState = (/** @type {string} */ state) => states[pages + STATES.indexOf(state)];
+    const [fetches, queueings] = [countUpTo(this.fetchSteps, step), countUpTo(this.queueSteps, step)];
+    const queued = queueings - countUpTo(leaves, step);
+    const current = fetches && step < this.lastStep ? page[this.fetchSteps[fetches - 1] - 1] : NOBODY;
+    const isTrapped = step === this.lastStep && trapLength > 0 && trap.length === trapLength;
+    return {
+      step,
+      event: step ? this.event(step) : null,
+      current,
+      cycle: isTrapped ? [...trap] : step && visits[page[step - 1]] ? this.cycleAt(step) : [],
+      states: states.subarray(0, pages),
+      stateOf: (/** @type {number} */ each) => (each === current ? "current" : STATES[states[each]]),
+      fetches: visits.subarray(0, pages),
+      skips: visits.subarray(pages),
+      queue: this.#nextInQueue(step, Math.min(queued, QUEUE_SHOWN)),
+      counts: {
+        fetches,
+        queued,
+        visited: inState("visited"),
+        skipped: step - fetches - queueings,
+        lost: inState("falsePositive") + inState("cutOff"),
+        starved: inState("starved"),
+        unreachable: inState("unreachable"),
+      },
+    };
+  }
+
+  /**
+   * The entries that leave the queue next, of those that have joined it.
+   * @param {number} step
+   * @param {number} count
+   */
+  #nextInQueue(step, count) {
+    const { joins, leaves, page } = this.run;
+    const waiting = [];
+    for (let entry = countUpTo(leaves, step); waiting.length < count; entry++) {
+      if (joins[entry] <= step) waiting.push(page[joins[entry] - 1]);
+    }
+    return waiting;
+  }
+}

@@ -1,0 +1,70 @@
+// @ts-check
+// Whole sentences by id. messages/__init__.py describes the catalogue, which Python and this both read.
+import { bytes, LOCALE, number, percent } from "./numbers.js";
+
+/**
+ * @typedef {string | object} Part  text, or an element that passes through untouched
+ * @typedef {Record<string, number | Part | Part[]>} Values
+ */
+
+const PLACEHOLDER = /\{(\w+)(?::(\w+)|\|([^{}|]*)\|([^{}|]*))?\}/;
+/** @type {Record<string, (value: number) => string>} */
+const STYLES = { bytes, percent, plain: String };
+const plurals = new Intl.PluralRules(LOCALE);
+const lists = new Intl.ListFormat(LOCALE);
+/** @type {Record<string, string>} */
+let catalogue = {};
+
+/** @param {Record<string, string>} messages */
+export function useCatalogue(messages) {
+  catalogue = messages;
+}
+
+/**
+ * A message as parts, so that a value may be an element.
+ * @param {string} id
+ * @param {Values} values
+ * @returns {Part[]}
+ */
+export function phrase(id, values = {}) {
+  const [opening, ...pieces] = catalogue[id].split(PLACEHOLDER);
+  /** @type {Part[]} */
+  const parts = [opening];
+  for (let at = 0; at < pieces.length; at += 5) {
+    const [name, style, one, other, after] = pieces.slice(at, at + 5);
+    const value = values[name];
+    if (value === undefined) throw new Error(`The message ${id} needs ${name}`);
+    if (one !== undefined) {
+      const count = Array.isArray(value) ? value.length : Number(value);
+      parts.push((plurals.select(count) === "one" ? one : other).replaceAll("#", number(count)));
+    } else if (typeof value === "number") parts.push((STYLES[style] ?? number)(value));
+    else parts.push(...(Array.isArray(value) ? joined(value) : [value]));
+    parts.push(after);
+  }
+  return parts;
+}
+
+/**
+ * @param {string} id
+ * @param {Values} [values]
+ */
+export function say(id, values) {
+  return phrase(id, values).join("");
+}
+
+/**
+ * At most `most` items, the last of which counts any that are left out.
+ * @param {Part[]} items
+ * @param {number} most
+ */
+export function atMost(items, most) {
+  return items.length > most
+    ? [...items.slice(0, most - 1), say("count.more", { count: items.length - most + 1 })]
+    : items;
+}
+
+/** @param {Part[]} items */
+function joined(items) {
+  const places = lists.formatToParts(items.map((_, place) => `${place}`));
+  return places.map(({ type, value }) => (type === "element" ? items[Number(value)] : value));
+}

@@ -1,0 +1,115 @@
+// @ts-check
+// One plain sentence for each step: what happened, and why.
+import { NOBODY } from "../replay/payload.js";
+import { atMost, phrase, say } from "./messages.js";
+
+/**
+ * @typedef {import("./messages.js").Part} Part
+ * @typedef {import("../replay/replay.js").Replay} Replay
+ * @typedef {import("../replay/replay.js").Frame} Frame
+ * @typedef {{words: Part[], tone?: string}} Sentence
+ */
+
+/**
+ * @param {Replay} replay
+ * @param {Frame} frame
+ * @param {(page: number) => Part} name
+ * @returns {Sentence[]}
+ */
+export function narrate(replay, frame, name) {
+  const { step, event, cycle } = frame;
+  if (!event) return opening(replay, name);
+  const isLast = step === replay.lastStep;
+  if (isLast && (!replay.run.remembers || replay.run.leftOut)) return [ending(replay, name)];
+  /** @type {Sentence[]} */
+  const sentences = [{ words: happening(replay, frame, event, name) }];
+  const methods = event.kind === "skip" ? [] : fooledAt(replay, step);
+  if (methods.length) sentences.push({ words: phrase("step.watchers_wrong", { methods }), tone: "wrong" });
+  if (isLast) sentences.push(ending(replay, name));
+  else if (cycle.length > 1) sentences.push({ words: phrase("step.closes_cycle", { pages: cycle.length }) });
+  return sentences;
+}
+
+/**
+ * The titles of the methods that have a false positive at a step.
+ * @param {Replay} replay
+ * @param {number} step
+ */
+export function fooledAt({ watchers }, step) {
+  return watchers.filter(({ track }) => track.data.mistakes.includes(step)).map(({ title }) => title);
+}
+
+/**
+ * Why the driver refused a page: its bits, or else its fingerprint, and the pages that had taken them.
+ * @param {Replay} replay
+ * @param {number} page
+ * @param {number} step
+ */
+export function blame({ driver }, page, step) {
+  const slots = driver?.track.slotsOf(page) ?? [];
+  const culprits = [...new Set(slots.map((slot) => driver?.track.holder(slot, step).page ?? NOBODY))];
+  const cause = slots.length === 0 ? "unknown" : driver?.view === "cells" ? "bits" : "fingerprint";
+  return { cause, bits: cause === "bits" ? slots : [], culprits };
+}
+
+/**
+ * @param {Replay} replay
+ * @param {(page: number) => Part} name
+ * @returns {Sentence[]}
+ */
+function opening({ start, names, run }, name) {
+  if (!start.length) return [{ words: phrase("opening.empty") }];
+  return [
+    { words: phrase("opening.play", { pages: names.length, start: atMost(start.map(name), 3) }) },
+    { words: phrase(run.remembers ? "opening.driver" : "opening.no_memory", { driver: run.driverTitle }) },
+  ];
+}
+
+/**
+ * @param {Replay} replay
+ * @param {Frame} frame
+ * @param {import("../replay/replay.js").Event} event
+ * @param {(page: number) => Part} name
+ */
+function happening(replay, { step, fetches }, { kind, reason, page, source }, name) {
+  const { order, checkAt, remembers, driverTitle } = replay.run;
+  const values = { page: name(page), source: source === NOBODY ? "" : name(source), driver: driverTitle };
+  if (kind === "fetch")
+    return phrase(`fetch.${fetches[page] > 1 ? "again" : order}`, { ...values, times: fetches[page] });
+  if (reason === "false_positive") {
+    if (!replay.driver?.track.data.mistakes.includes(step)) return phrase("step.mistake_again", values);
+    const { cause, bits, culprits } = blame(replay, page, step);
+    const why = { ...values, bits: atMost(bits.map(String), 4), culprits: culprits.map(name) };
+    const pages = replay.behind(page).length;
+    return phrase(`mistake.${cause}${pages ? "_cutting" : ""}`, { ...why, pages });
+  }
+  if (reason && checkAt === "fetch") return phrase("step.taken_visited", values);
+  const forgot = replay.driver?.track.verdict(step) === "forgot";
+  const fate = reason ?? (!remembers ? "kept" : checkAt === "fetch" ? "unchecked" : forgot ? "forgot" : "new");
+  const subject = source === NOBODY ? "start" : source === page ? "self" : "link";
+  return phrase(`offer.${subject}_${fate}`, values);
+}
+
+/**
+ * @param {Replay} replay
+ * @param {(page: number) => Part} name
+ * @returns {Sentence}
+ */
+export function ending({ run, end }, name) {
+  const { fetches, visited, queued, lost } = end.counts;
+  const counts = { fetches, pages: visited, queued, lost };
+  if (run.leftOut) return { words: [run.leftOut] };
+  if (run.trapLength) {
+    const round = [...run.trap.subarray(0, run.trapLength > 3 ? 2 : 3)].map(name);
+    if (run.trapLength > 3) round.push(say("count.more", { count: run.trapLength - 2 }));
+    const cycle = { path: [...round, name(run.trap[0])] };
+    return { words: phrase("ending.trapped", { ...counts, cycle }).flatMap(asPath) };
+  }
+  let how = queued ? "stopped" : lost ? "done" : "done_whole";
+  if (!run.remembers) how = queued ? "would_end" : "ended";
+  else if (fetches > visited) how = queued ? "stopped_refetching" : "done_refetching";
+  return { words: phrase(`ending.${how}`, counts), tone: "ending" };
+}
+
+/** @param {any} part */
+const asPath = (part) => part.path?.flatMap((/** @type {Part} */ page) => [" → ", page]).slice(1) ?? [part];
