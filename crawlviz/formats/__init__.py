@@ -2,9 +2,8 @@
 
 from crawlviz.formats.readers import read_bytes, read_file
 from crawlviz.formats.reading import AmbiguousColumns, Reading, ReadOptions
-from crawlviz.formats.tables.writing import csv_bytes
 from crawlviz.formats.text.arrows import as_text
-from crawlviz.formats.writers import WRITERS, write_bytes, write_file
+from crawlviz.formats.writers import WRITERS, csv_bytes, write_bytes, write_file
 
 __all__ = [
     "WRITERS",

@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.finishing import SWAPPED, turned_round
-from crawlviz.formats.reading import Reading, ReadOptions, excerpt
+from crawlviz.formats.reading import SWAPPED, Reading, ReadOptions, excerpt, turned_round
 from crawlviz.graph.model import MAX_COORDINATE, GraphBuilder, LinkGraph, Pages, Position, known_pages
 
 FORMAT = "crawlviz"

@@ -1,39 +1,56 @@
 """Choosing a reader by the file's content. Its name plays no part."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NoReturn
 
 from crawlviz.errors import InputError
-from crawlviz.formats import limits, markup
+from crawlviz.formats import limits
+from crawlviz.formats.binary import unpacked
 from crawlviz.formats.document import Document
-from crawlviz.formats.networks import NETWORK_READERS
-from crawlviz.formats.packing import unpacked
+from crawlviz.formats.networks import dot, gexf, gml, graphml, pajek
 from crawlviz.formats.reading import Reading, ReadOptions
-from crawlviz.formats.structures import parsing
+from crawlviz.formats.structures import shapes
 from crawlviz.formats.tables import delimited, workbook
 from crawlviz.formats.text import arrows, colons, id_table, spaces
 
+Reader = tuple[Callable[[Document], bool], Callable[[Document, ReadOptions], Reading]]
 
-class Reader(NamedTuple):
-    recognises: Callable[[Document], bool]
-    read: Callable[[Document, ReadOptions], Reading]
+_MARKUP = re.compile(
+    r"""(\s | (\#|//|Creator\ ).* | /\*[\s\S]*?\*/)*+        # after any comments:
+        ( <(\?xml|!doctype|!--|html|graphml|gexf|\w+\ \w+=|\w+>\s*<)  # XML or HTML
+        | (strict\ +)?(di)?graph\b[^,;|\t\n>]*\s*[{\[] )     # DOT or GML
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
+
+def _is_markup(document: Document) -> bool:
+    return bool(_MARKUP.match(document.head[:2000]))
+
+
+def _refuse_markup(document: Document, options: ReadOptions) -> NoReturn:
+    """The text readers would find "links" in any words."""
+    raise InputError("The file is markup or code, not a graph in a known format. Save the links as CSV.")
+
+
+NETWORK_READERS = [(module.recognises, module.read) for module in (graphml, gexf, gml, dot, pajek)]
 
 # The first to recognise a file reads it or refuses it, so broken JSON is never tried as a table.
 # What none of them recognises is read as CSV or TSV.
 # Binary formats belong at the top, since asking a binary file for its text refuses it.
-READERS = (
-    Reader(workbook.is_workbook, workbook.read),
-    Reader(parsing.is_python, parsing.read_python),
-    Reader(parsing.is_json, parsing.read_json),
-    Reader(delimited.opens_as_a_table, delimited.read),
-    *map(Reader._make, NETWORK_READERS),
-    Reader(markup.is_markup, markup.refuse),
-    Reader(arrows.has_arrows, arrows.read),
-    Reader(colons.has_colons, colons.read),
-    Reader(id_table.has_id_table, id_table.read),
-    Reader(spaces.is_spaced, spaces.read),
+READERS: tuple[Reader, ...] = (
+    (workbook.is_workbook, workbook.read),
+    (shapes.is_python, shapes.read_python),
+    (shapes.is_json, shapes.read_json),
+    (delimited.opens_as_a_table, delimited.read),
+    *NETWORK_READERS,
+    (_is_markup, _refuse_markup),
+    (arrows.has_arrows, arrows.read),
+    (colons.has_colons, colons.read),
+    (id_table.has_id_table, id_table.read),
+    (spaces.is_spaced, spaces.read),
 )
 
 NO_OVERRIDES = ReadOptions()
@@ -47,10 +64,8 @@ def read_bytes(data: bytes, options: ReadOptions = NO_OVERRIDES) -> Reading:
     """
     limits.check_file_size(len(data))
     document = Document(unpacked(data), options.encoding)
-    for reader in READERS:
-        if reader.recognises(document):
-            return reader.read(document, options)
-    return delimited.read(document, options)
+    read = next((read for recognises, read in READERS if recognises(document)), delimited.read)
+    return read(document, options)
 
 
 def read_file(path: Path, options: ReadOptions = NO_OVERRIDES) -> Reading:

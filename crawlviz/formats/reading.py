@@ -4,8 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from crawlviz.errors import InputError
-from crawlviz.graph.model import LinkGraph
+from crawlviz.formats import limits
+from crawlviz.formats.document import Document
+from crawlviz.graph.model import LinkGraph, Pages
 from crawlviz.units import plural
+
+SWAPPED = "Every link was turned round."
 
 
 @dataclass(frozen=True)
@@ -63,3 +67,26 @@ def excerpt(text: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return ", ".join(map(excerpt, names[:20])) + (", …" if len(names) > 20 else "")
+
+
+def reading_of(
+    pages: Pages, format_name: str, document: Document, options: ReadOptions, notes: Iterable[str] = ()
+) -> Reading:
+    """For a format that has no columns. The links are swapped here, if the user asked."""
+    if not pages:
+        raise InputError(f"The file reads as {format_name}, but holds no pages.")
+    limits.check_link_count(sum(map(len, pages.values())))
+    if options.source_column or options.target_column:
+        notes = [*notes, "This format has no columns to choose."]
+    if options.swap:
+        pages, notes = turned_round(pages), [*notes, SWAPPED]
+    encoding = document.encoding
+    return Reading(LinkGraph(pages), format_name, encoding.name, encoding.guessed, notes=tuple(notes))
+
+
+def turned_round(pages: Pages) -> Pages:
+    turned: dict[str, list[str]] = {page: [] for page in pages}
+    for page, links in pages.items():
+        for target in links:
+            turned[target].append(page)
+    return turned

@@ -6,7 +6,7 @@ times are ignored: a dynamic graph is read with everything that it ever holds.
 
 from crawlviz.errors import InputError
 from crawlviz.formats.document import Document
-from crawlviz.formats.networks.network import Network
+from crawlviz.formats.network import Network
 from crawlviz.formats.networks.xml_stream import Attributes, choice, required, root_name, stream
 from crawlviz.formats.reading import Reading, ReadOptions
 

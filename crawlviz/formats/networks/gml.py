@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.networks.network import Malformed, Network
+from crawlviz.formats.network import Malformed, Network
 from crawlviz.formats.networks.scanner import END, Scanner, decode_entities
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from crawlviz.errors import InputError
 from crawlviz.formats.document import Document
-from crawlviz.formats.networks.network import Malformed, Network
+from crawlviz.formats.network import Malformed, Network
 from crawlviz.formats.networks.xml_stream import Attributes, choice, required, root_name, stream
 from crawlviz.formats.reading import Reading, ReadOptions
 

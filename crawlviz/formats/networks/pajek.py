@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.networks.network import Malformed, Network
+from crawlviz.formats.network import Malformed, Network
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 
 # One short line can declare any number of vertices, and each would take memory.

@@ -3,7 +3,7 @@
 import html.entities
 import re
 
-from crawlviz.formats.networks.network import Malformed
+from crawlviz.formats.network import Malformed
 from crawlviz.formats.reading import excerpt
 
 END = "end"

@@ -13,9 +13,8 @@ from xml.parsers import expat
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
-from crawlviz.formats.document import BYTE_ORDER_MARK, Document
-from crawlviz.formats.encoding import Encoding, find_encoding
-from crawlviz.formats.networks.network import Malformed
+from crawlviz.formats.document import BYTE_ORDER_MARK, Document, Encoding, find_encoding
+from crawlviz.formats.network import Malformed
 from crawlviz.formats.reading import excerpt
 
 CHUNK_BYTES = 1 << 20

@@ -4,10 +4,9 @@ from collections import Counter
 from typing import Any
 
 from crawlviz.errors import InputError
-from crawlviz.formats.naming import name_nodes
+from crawlviz.formats.network import name_nodes
 from crawlviz.formats.reading import ReadOptions, excerpt
-from crawlviz.formats.structures.records import Records, choose_keys
-from crawlviz.formats.structures.values import find_key, flattened, keys_of, name_of
+from crawlviz.formats.structures.link_lists import Records, choose_keys, find_key, flattened, keys_of, name_of
 from crawlviz.graph.model import GraphBuilder, Pages
 from crawlviz.units import plural
 

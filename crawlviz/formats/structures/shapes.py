@@ -1,22 +1,73 @@
-"""Telling which kind of graph a parsed value is."""
+"""Telling JSON, JSON Lines and Python apart, and which kind of graph the parsed value is."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from crawlviz.errors import InputError
 from crawlviz.formats import project_json
 from crawlviz.formats.document import Document
-from crawlviz.formats.finishing import finish
-from crawlviz.formats.reading import Reading, ReadOptions, excerpt
-from crawlviz.formats.structures.adjacency import from_adjacency, from_pairs, is_adjacency
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt, reading_of
+from crawlviz.formats.structures.link_lists import (
+    LINK_LIST_KEYS,
+    Records,
+    choose_keys,
+    find_key,
+    flattened,
+    from_adjacency,
+    from_pairs,
+    from_records,
+    is_adjacency,
+    is_list_of,
+    keys_of,
+)
 from crawlviz.formats.structures.node_link import from_node_link, is_node_link
-from crawlviz.formats.structures.records import Records, choose_keys, from_records
-from crawlviz.formats.structures.values import LINK_LIST_KEYS, find_key, flattened, is_list_of, keys_of
-from crawlviz.formats.tables.cells import is_url
+from crawlviz.formats.structures.syntax import parse_json, parse_python
 from crawlviz.formats.tables.headers import names_both_ends
+from crawlviz.formats.tables.rows import is_url
 
 WRAPPER_KEYS = ("elements", "graph", "graphs", "network", "adjacency", "adjacencylist", "pages", "data")
 RECORD_LIST_KEYS = ("items", "results", "records", "rows", "nodes", *WRAPPER_KEYS)
+
+
+_PREAMBLE = r'(?:```\w*|#.*|//.*|"""(?s:.*?)"""\n|(?:import \w|from \S+ import ).*|\s)*+'
+# A bracket is not enough: a table may begin with "[draft]" or "{id}".
+_JSON = re.compile(_PREAMBLE + r"""(\{\s*(["'}/#]|\w+\s*:|$)|\[\s*(["'{\[\]]|$)|\[\d+, ?\d+\]\n)""")
+_PYTHON = re.compile(
+    _PREAMBLE
+    + r"""(((const|let|var) )?[\w.]+ *(:[\w\[\], ]+)?= *[{\[]|\{\s*(['#]|\w+\s*:)|\[\s*(\(|\[')"""
+    + r"""|defaultdict\([^,\n]+,\s*\{|\((\d+|['"][^'"\n]*['"]),.*\),?\n)"""
+)
+
+
+def is_python(document: Document) -> bool:
+    return bool(_PYTHON.match(document.head))
+
+
+def is_json(document: Document) -> bool:
+    return bool(_JSON.match(document.head))
+
+
+def read_python(document: Document, options: ReadOptions) -> Reading:
+    value, notes = parse_python(document.text())
+    reading = read_value(value, "Python", document, options)
+    return replace(reading, notes=(*reading.notes, *notes))
+
+
+def read_json(document: Document, options: ReadOptions) -> Reading:
+    try:
+        values = parse_json(document.text())
+    except InputError as json_error:
+        try:  # Python with double quotes looks like JSON, up to its first comment or trailing comma.
+            value, notes = parse_python(document.text())
+        except InputError:
+            raise json_error from None
+        if notes:
+            raise
+        return read_value(value, "Python", document, options)
+    if len(values) == 1:
+        return read_value(values[0], "JSON", document, options)
+    return read_value(values, "JSON Lines", document, options)
 
 
 def read_value(value: Any, syntax: str, document: Document, options: ReadOptions) -> Reading:
@@ -27,13 +78,13 @@ def read_value(value: Any, syntax: str, document: Document, options: ReadOptions
     if isinstance(value, dict) and is_node_link(value):
         pages = from_node_link(value, options, notes)
         no_columns = replace(options, source_column=None, target_column=None)
-        return finish(pages, f"node-link {syntax}", document, no_columns, notes)
+        return reading_of(pages, f"node-link {syntax}", document, no_columns, notes)
     if isinstance(value, dict) and is_adjacency(value):
-        return finish(from_adjacency(value), f"an adjacency list in {syntax}", document, options, notes)
+        return reading_of(from_adjacency(value), f"an adjacency list in {syntax}", document, options, notes)
     if is_list_of(value, dict):
         return _read_records(value, syntax, document, options, notes)
     if is_list_of(value, list):
-        return finish(from_pairs(value), f"pairs in {syntax}", document, options, notes)
+        return reading_of(from_pairs(value), f"pairs in {syntax}", document, options, notes)
     raise InputError(
         f"The {syntax} holds no graph in a known shape. Give each page its links, as in "
         '{"a": ["b"]}, or give "nodes" and "links".'
@@ -114,7 +165,7 @@ def _read_records(
     pages = from_records(records, source, target)
     if any("://" in page for page in pages) and any(is_url(page) and page[0] == "/" for page in pages):
         notes.append("Some links are relative, such as /about. They are kept as typed.")
-    reading = finish(pages, f"records in {syntax}", document, ReadOptions(swap=options.swap), notes)
+    reading = reading_of(pages, f"records in {syntax}", document, ReadOptions(swap=options.swap), notes)
     if options.swap:
         source, target = target, source
     return replace(reading, columns=tuple(keys_of(records)), source_column=source, target_column=target)

@@ -9,12 +9,10 @@ from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
 from crawlviz.formats.reading import Reading, ReadOptions
-from crawlviz.formats.tables.cells import is_url
-from crawlviz.formats.tables.headers import names_both_ends
+from crawlviz.formats.tables.headers import HEADER, names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, sample_rows
 from crawlviz.formats.tables.links import TableText, read_rows
-from crawlviz.formats.tables.rows import split_rows
-from crawlviz.formats.tables.writing import HEADER
+from crawlviz.formats.tables.rows import is_url, split_rows
 
 # In order of preference: names often hold commas, and hardly ever tabs.
 FORMAT_NAMES = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with pipes", ",": "CSV"}

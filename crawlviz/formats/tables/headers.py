@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+HEADER = ("source", "target")  # Of the tables that we write.
+
 # Best first. Screaming Frog has both Destination and Target, and its Target holds "_blank".
 SOURCE_NAMES = """
     sourceurl fromurl urlfrom sourcepage frompage pagefrom sourcepageurl referringpageurl referringurl

@@ -7,9 +7,8 @@ from itertools import islice
 from crawlviz.errors import InputError
 from crawlviz.formats.reading import AmbiguousColumns, ReadOptions, excerpt, listed
 from crawlviz.formats.tables import headers
-from crawlviz.formats.tables.cells import is_list, is_number, is_url
-from crawlviz.formats.tables.rows import Row
-from crawlviz.formats.tables.writing import HEADER
+from crawlviz.formats.tables.headers import HEADER
+from crawlviz.formats.tables.rows import Row, is_list, is_number, is_url
 
 SAMPLE_ROWS = 200
 MAX_TITLE_ROWS = 30

@@ -1,23 +1,61 @@
 """Making a graph from a table's rows, one row at a time."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
-from crawlviz.formats.encoding import Encoding
+from crawlviz.formats.document import Encoding
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt
-from crawlviz.formats.tables.cells import is_url, unguard
+from crawlviz.formats.tables import headers
 from crawlviz.formats.tables.layout import Layout, find_layout, sample_rows
-from crawlviz.formats.tables.link_types import LinkTypes
-from crawlviz.formats.tables.rows import Row
+from crawlviz.formats.tables.rows import Row, is_url, unguard
 from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages
 from crawlviz.units import plural
 
 TYPES_NAMED = 3
 FEWEST_BYTES_IN_BULK = 8_000_000  # Fewer aren't worth the time that importing pyarrow takes.
+# Screaming Frog lists everything that a page refers to. A crawl follows only hyperlinks and redirects.
+HYPERLINKS = {"hyperlink", "href", "ahref", "hreflink"}
+HYPERLINKS |= {"hipervínculo", "hyperlien", "lienhypertexte", "collegamentoipertestuale"}
+REDIRECT_WORDS = ("redirec", "metarefresh", "weiterleitung", "umleitung", "reindirizz")
+ASSETS = {"image", "img", "css", "js", "javascript", "htmlcanonical", "htmlhreflang", "font", "iframe"}
+SCREAMING_FROG_COLUMNS = ("destination", "alttext", "ziel", "destino", "destinazione")
+
+
+class LinkTypes:
+    """The Type column of a site audit or a Gephi table, which says whether a row is no link, one or two."""
+
+    def __init__(self, layout: Layout, body: Sequence[Sequence[str]]) -> None:
+        matches = headers.best_match(layout.header, headers.TYPE_NAMES)
+        self.column = next((c for c in matches if c not in (layout.source, layout.target)), None)
+        types = {_plain(self.type_of(cells)) for cells in body}
+        self.is_screaming_frog = bool(
+            types & (HYPERLINKS | ASSETS) and headers.best_match(layout.header, SCREAMING_FROG_COLUMNS)
+        )
+        # "image" alone proves nothing: in a list of backlinks, it is a link whose anchor is an image.
+        self._lists_assets = self.is_screaming_frog or bool(
+            types & HYPERLINKS and headers.best_match(layout.header, ["anchor"])
+        )
+
+    def type_of(self, cells: Sequence[str]) -> str:
+        return cells[self.column].strip() if self.column is not None and self.column < len(cells) else ""
+
+    def is_link(self, link_type: str) -> bool:
+        if not self._lists_assets:
+            return True
+        name = _plain(link_type)
+        return name in HYPERLINKS or name in ("", "link") or any(word in name for word in REDIRECT_WORDS)
+
+    def goes_both_ways(self, link_type: str) -> bool:
+        return _plain(link_type) in ("undirected", "mutual")
+
+
+# A million rows have a handful of types between them.
+_plain = lru_cache(maxsize=256)(headers.plain)
 
 
 class TableText(NamedTuple):

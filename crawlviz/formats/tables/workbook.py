@@ -12,14 +12,12 @@ from xml.parsers import expat
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
-from crawlviz.formats.document import Document
-from crawlviz.formats.encoding import UTF_8
+from crawlviz.formats.document import UTF_8, Document
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt, listed
-from crawlviz.formats.tables.cells import is_url
 from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, has_chosen_names, sample_rows
 from crawlviz.formats.tables.links import read_rows
-from crawlviz.formats.tables.rows import Row
+from crawlviz.formats.tables.rows import Row, is_url
 
 EXCEL_ROWS = 1 << 20
 CHUNK_BYTES = 1 << 16

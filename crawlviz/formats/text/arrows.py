@@ -9,10 +9,15 @@ from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.binary import SIGNATURES
 from crawlviz.formats.document import Document
-from crawlviz.formats.finishing import finish
-from crawlviz.formats.reading import Reading, ReadOptions
-from crawlviz.formats.text.lines import QUOTED, TABLE_SEPARATOR, content_lines, first_lines, has_table_header
-from crawlviz.formats.text.name_lists import split_names
+from crawlviz.formats.reading import Reading, ReadOptions, reading_of
+from crawlviz.formats.text.lines import (
+    QUOTED,
+    TABLE_SEPARATOR,
+    content_lines,
+    first_lines,
+    has_table_header,
+    split_names,
+)
 from crawlviz.graph.model import GraphBuilder, LinkGraph
 
 BACKWARD = ("<-", "<--", "←")
@@ -92,7 +97,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
                 _add_links(builder, left, arrow, right)
     # The order of the lines is the page order, whichever page is linked to first.
     pages = {page: builder.pages[page] for page in first_on_a_line} | builder.pages
-    return finish(pages, "text with arrows", document, options)
+    return reading_of(pages, "text with arrows", document, options)
 
 
 def _chains(line: str) -> Iterator[list[str]]:

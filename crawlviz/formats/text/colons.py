@@ -5,18 +5,18 @@ import re
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.finishing import finish
-from crawlviz.formats.reading import Reading, ReadOptions
+from crawlviz.formats.reading import Reading, ReadOptions, reading_of
 from crawlviz.formats.text.lines import (
     ATTRIBUTES,
     QUOTED,
     content_lines,
     first_lines,
     has_table_header,
+    split_names,
     unquoted,
+    without_brackets,
     words,
 )
-from crawlviz.formats.text.name_lists import split_names, without_brackets
 from crawlviz.graph.model import GraphBuilder
 
 # A colon inside a name, as in "https://" or "Help:Links", has no space after it.
@@ -64,7 +64,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
         limits.check_link_count(link_count)
         builder.pages[source] += map(builder.add_page, targets)
     note = f"Names after the colon are separated by {'commas' if uses_commas else 'spaces'}."
-    return finish(builder.pages, "an adjacency list", document, options, [note])
+    return reading_of(builder.pages, "an adjacency list", document, options, [note])
 
 
 def _entry(line: str) -> tuple[str, str] | None:

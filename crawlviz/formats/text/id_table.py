@@ -10,9 +10,8 @@ from itertools import chain
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.finishing import finish
-from crawlviz.formats.naming import name_nodes
-from crawlviz.formats.reading import Reading, ReadOptions, excerpt
+from crawlviz.formats.network import name_nodes
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt, reading_of
 from crawlviz.formats.text.lines import QUOTED, content_lines, unquoted
 from crawlviz.graph.model import GraphBuilder
 
@@ -48,7 +47,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
     notes = []
     if counts[1:] and counts[1] != str(link_count):
         notes.append(f"The top of the file announces {counts[1]} links. It may be cut off.")
-    return finish(builder.pages, "an id table with id pairs", document, options, notes)
+    return reading_of(builder.pages, "an id table with id pairs", document, options, notes)
 
 
 def _split(document: Document) -> tuple[dict[str, str], list[str], Lines] | None:

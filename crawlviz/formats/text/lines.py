@@ -1,14 +1,17 @@
-"""What the text formats share: lines without comments, and names in quotes."""
+"""What the text formats share: lines without comments, names in quotes, and lists of names."""
 
 import json
 import re
 from collections.abc import Iterator
 from itertools import islice
 
+from crawlviz.errors import InputError
 from crawlviz.formats.document import Document
 from crawlviz.formats.limits import MAX_LINE_CHARACTERS
+from crawlviz.formats.reading import excerpt
 from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, SAMPLE_ROWS
+from crawlviz.formats.tables.rows import is_url
 
 QUOTED = r'"(?:[^"\\]|\\.)*+"'
 TABLE_SEPARATOR = re.compile(r"[,;|\t]")
@@ -17,6 +20,8 @@ ATTRIBUTES = re.compile(r"[\s,;|]\{(['\"].*)?\}$")  # networkx writes: a b {'wei
 # "%20" and "//example.com" are names, so those two marks need a space after them.
 _COMMENT = re.compile(r"#|%[%\s]|%$|%MatrixMarket\s|//\s|```\w*$")
 _WORD = re.compile(rf"{QUOTED}(?!\S)|\S+")
+_ITEM = re.compile(rf"\s*+(?:{QUOTED}|'[^']*+')\s*+(?=[,，\t]|$)|[^,，\t]+")
+_NEEDS_QUOTES = re.compile(r'\A"|[\[\]{}|;]|:\s')
 
 
 def content_lines(document: Document) -> Iterator[tuple[int, str]]:
@@ -46,3 +51,41 @@ def unquoted(name: str) -> str:
         return str(json.loads(name, strict=False))
     except ValueError:  # Typed by hand, with a backslash that means itself.
         return name[1:-1]
+
+
+def split_names(text: str, line: int) -> list[str]:
+    """A typed list, such as `about, "Tea, green", https://example.com/list,all`."""
+    names: list[str] = []
+    for item in _items(without_brackets(text.strip())):
+        if re.fullmatch(QUOTED, item):
+            names.append(unquoted(item))
+        elif re.fullmatch(r"'[^']*'", item):
+            names.append(item[1:-1])
+        elif all(map(is_url, item.split())):
+            names += item.split()
+        elif _NEEDS_QUOTES.search(item):
+            raise InputError(
+                f"Line {line}: can't read {excerpt(item)}. If it is one name, put quotation marks around it."
+            )
+        else:
+            names.append(item)
+    if not all(map(str.strip, names)):
+        raise InputError(f"Line {line} has an empty name.")
+    return names
+
+
+def without_brackets(text: str) -> str:
+    return text[1:-1] if text[:1] + text[-1:] in ("[]", "{}") else text
+
+
+def _items(text: str) -> list[str]:
+    """Split at commas, except one inside a URL, where neither a space nor another URL follows."""
+    spans: list[tuple[int, int]] = []
+    in_url = False
+    for item in _ITEM.finditer(text):
+        if in_url and text[item.start() - 1] == "," and item[0][0] not in ' "' and not is_url(item[0]):
+            spans[-1] = spans[-1][0], item.end()
+        else:
+            spans.append(item.span())
+            in_url = is_url(item[0])
+    return [name for start, end in spans if (name := text[start:end].strip())]

@@ -12,13 +12,11 @@ from itertools import islice
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.finishing import finish, turned_round
-from crawlviz.formats.reading import Reading, ReadOptions, excerpt
-from crawlviz.formats.tables.cells import is_number, is_url
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt, reading_of, turned_round
 from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, SAMPLE_ROWS, refuse_matrix
 from crawlviz.formats.tables.links import TableText, read_rows
-from crawlviz.formats.tables.rows import Row
+from crawlviz.formats.tables.rows import Row, is_number, is_url
 from crawlviz.formats.text.lines import (
     ATTRIBUTES,
     QUOTED,
@@ -157,7 +155,7 @@ def _read_adjacency_list(rows: Iterator[Row], document: Document, options: ReadO
         links = builder.pages[builder.add_page(source)]
         links += map(builder.add_page, targets)
     note = "Each line is a page and then its links, separated by spaces."
-    return finish(builder.pages, "an adjacency list", document, options, [note])
+    return reading_of(builder.pages, "an adjacency list", document, options, [note])
 
 
 def _both_ways(reading: Reading) -> Reading:

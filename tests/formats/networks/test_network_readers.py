@@ -4,8 +4,8 @@ import pytest
 
 from crawlviz.formats import ReadOptions, read_bytes
 from crawlviz.formats.document import Document
-from crawlviz.formats.naming import name_nodes
-from crawlviz.formats.networks import NETWORK_READERS
+from crawlviz.formats.network import name_nodes
+from crawlviz.formats.readers import NETWORK_READERS
 
 CAFE = {
     "GraphML": '<graphml><graph edgedefault="directed"><edge source="café" target="007"/></graph></graphml>',
