@@ -7,39 +7,44 @@ from collections.abc import Collection, Mapping
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Encoding
-from crawlviz.formats.reading import SWAPPED, Reading, excerpt
-from crawlviz.graph.model import LinkGraph, page_name
-from crawlviz.units import plural
+from crawlviz.formats.reading import Reading, excerpt
+from crawlviz.graph.model import LinkGraph, Pages, page_name
+from crawlviz.messages import Value, say
 
+BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
 _URL = re.compile(r"\s*[a-zA-Z][a-zA-Z0-9+.-]*://")
 
 
 class Malformed(InputError):
     """A cause without a place. The parser that knows the line adds it with `at`."""
 
+    def __init__(self, cause_id: str, /, **values: Value) -> None:
+        super().__init__(say(f"malformed.{cause_id}", **values))
+
     def at(self, format_name: str, line: int) -> InputError:
-        return InputError(f"The {format_name} can't be read at line {line}: {self}.")
+        return InputError(say("unreadable.at_line", format=format_name, line=line, cause=str(self)))
 
 
 class Network:
     """Collects a file's nodes and edges. Pages are named last, since a name depends on all the labels."""
 
-    def __init__(self, swap: bool) -> None:
+    def __init__(self, swap: bool = False) -> None:
         self.labels: dict[str, str | None] = {}
         self._swap = swap
         self._links: dict[str, list[str]] = {}
         self._ids: dict[str, str] = {}  # So that all the links to a node share one string.
-        self._link_count = 0
-        self._notes: dict[str, None] = {}
+        self.link_count = 0
+        self.notes: dict[str, str] = {}
 
-    def note(self, text: str) -> None:
+    def note(self, note_id: str, /, **values: Value) -> None:
         """Tell the user, once."""
-        self._notes[text] = None
+        if note_id not in self.notes:
+            self.notes[note_id] = say(f"read_note.{note_id}", **values)
 
     def add_node(self, node: str, label: str | None = None) -> None:
         known = self.labels.get(node)
         if known and label and known != label:
-            raise Malformed(f"the id {excerpt(node)} is given to both {excerpt(known)} and {excerpt(label)}")
+            raise Malformed("shared_id", id=excerpt(node), first=excerpt(known), second=excerpt(label))
         self.labels[self._id(node)] = label or known
 
     def add_edge(self, source: str, target: str, directed: bool) -> None:
@@ -66,18 +71,18 @@ class Network:
     def drop_repeats(self) -> None:
         self._links = {node: list(dict.fromkeys(links)) for node, links in self._links.items()}
 
-    def reading(self, format_name: str, encoding: Encoding) -> Reading:
+    def pages(self) -> Pages:
         undeclared = [node for node in self._ids if node not in self.labels]
         if undeclared:
-            self.note(
-                f"Added {plural(len(undeclared), 'page')} that only an edge names, "
-                f"such as {excerpt(undeclared[0])}."
-            )
+            self.note("undeclared", count=len(undeclared), example=excerpt(undeclared[0]))
         if self._swap:
-            self.note(SWAPPED)
+            self.note("swapped")
         names = name_nodes(self.labels | dict.fromkeys(undeclared))
-        pages = {page_name(name): [names[end] for end in self._links[node]] for node, name in names.items()}
-        return Reading(LinkGraph(pages), format_name, encoding.name, encoding.guessed, notes=(*self._notes,))
+        return {page_name(name): [names[end] for end in self._links[node]] for node, name in names.items()}
+
+    def reading(self, format_name: str, encoding: Encoding) -> Reading:
+        graph = LinkGraph(self.pages())
+        return Reading(graph, format_name, encoding.name, encoding.guessed, notes=(*self.notes.values(),))
 
     def _id(self, node: str) -> str:
         if node not in self._ids:
@@ -86,11 +91,10 @@ class Network:
         return self._ids[node]
 
     def _count(self, edges: int, directed: bool) -> None:
-        self._link_count += edges if directed else 2 * edges
-        if self._link_count > limits.MAX_LINKS:
-            raise limits.too_many_links()
+        self.link_count += edges if directed else 2 * edges
+        limits.check_link_count(self.link_count)
         if not directed:
-            self.note("Each undirected edge became two links.")
+            self.note("undirected")
 
 
 def name_nodes(labels: Mapping[str, str | None]) -> dict[str, str]:

@@ -9,7 +9,8 @@ from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.binary import unpacked
 from crawlviz.formats.document import Document
-from crawlviz.formats.networks import dot, gexf, gml, graphml, pajek
+from crawlviz.formats.networks import dot, gml, pajek
+from crawlviz.formats.networks.graph_xml import Gexf, GraphML
 from crawlviz.formats.reading import Reading, ReadOptions
 from crawlviz.formats.structures import shapes
 from crawlviz.formats.tables import delimited, workbook
@@ -35,7 +36,7 @@ def _refuse_markup(document: Document, options: ReadOptions) -> NoReturn:
     raise InputError("The file is markup or code, not a graph in a known format. Save the links as CSV.")
 
 
-NETWORK_READERS = [(module.recognises, module.read) for module in (graphml, gexf, gml, dot, pajek)]
+NETWORK_READERS = [(kind.recognises, kind.read) for kind in (GraphML, Gexf, gml, dot, pajek)]
 
 # The first to recognise a file reads it or refuses it, so broken JSON is never tried as a table.
 # What none of them recognises is read as CSV or TSV.

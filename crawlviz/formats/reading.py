@@ -7,9 +7,9 @@ from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
 from crawlviz.graph.model import LinkGraph, Pages
-from crawlviz.units import plural
+from crawlviz.messages import say
 
-SWAPPED = "Every link was turned round."
+SWAPPED = say("read_note.swapped")
 
 
 @dataclass(frozen=True)
@@ -38,18 +38,16 @@ class Reading:
 
     def summary(self) -> list[str]:
         """Short lines of plain text. They quote the file, so don't render them as markup."""
-        guessed = " (guessed)" if self.encoding_guessed else ""
+        read_as = "read.format_guessed" if self.encoding_guessed else "read.format"
         lines = [
-            f"{plural(len(self.graph.pages), 'page')}, {plural(self.graph.link_count, 'link')}.",
-            f"Read as {self.format}, {self.encoding}{guessed}.",
+            say("read.size", pages=len(self.graph.pages), links=self.graph.link_count),
+            say(read_as, format=self.format, encoding=self.encoding),
         ]
         if self.columns:
-            lines.append(f"Links go from column {self.source_column!r} to column {self.target_column!r}.")
-        if self.left_out:
-            several = len(self.left_out) > 1
-            reasons = [f"{why} ({rows:,})" if several else why for why, rows in self.left_out.items()]
-            lines.append(f"Left out {plural(sum(self.left_out.values()), 'row')}: {'; '.join(reasons)}.")
-        return [*lines, *self.notes]
+            lines.append(
+                say("read.columns", source=repr(self.source_column), target=repr(self.target_column))
+            )
+        return [*lines, *left_out_lines(self.left_out), *self.notes]
 
 
 class AmbiguousColumns(InputError):
@@ -58,6 +56,10 @@ class AmbiguousColumns(InputError):
     def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
         super().__init__(message)
         self.columns = tuple(columns)
+
+
+def left_out_lines(left_out: Mapping[str, int]) -> list[str]:
+    return [say("read.left_out", count=rows, reason=why) for why, rows in left_out.items()]
 
 
 def excerpt(text: str) -> str:
@@ -74,10 +76,10 @@ def reading_of(
 ) -> Reading:
     """For a format that has no columns. The links are swapped here, if the user asked."""
     if not pages:
-        raise InputError(f"The file reads as {format_name}, but holds no pages.")
+        raise InputError(say("unreadable.no_pages", format=format_name))
     limits.check_link_count(sum(map(len, pages.values())))
     if options.source_column or options.target_column:
-        notes = [*notes, "This format has no columns to choose."]
+        notes = [*notes, say("read_note.no_columns")]
     if options.swap:
         pages, notes = turned_round(pages), [*notes, SWAPPED]
     encoding = document.encoding

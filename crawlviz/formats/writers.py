@@ -18,6 +18,7 @@ from crawlviz.formats.reading import excerpt
 from crawlviz.formats.tables.headers import HEADER
 from crawlviz.formats.tables.rows import guard
 from crawlviz.graph.model import LinkGraph
+from crawlviz.messages import say
 
 # Every separator is quoted, since a spreadsheet may split on another one than ours.
 _NEEDS_QUOTES = re.compile(r'\A[#`]|[",;|\t\r\n]')
@@ -177,8 +178,8 @@ WRITERS: Mapping[str, Callable[[LinkGraph], bytes]] = {
 def write_bytes(graph: LinkGraph, extension: str) -> bytes:
     writer = WRITERS.get(extension.lower())
     if writer is None:
-        kind = f"{extension!r} files" if extension else "a file without an extension"
-        raise InputError(f"Can't write {kind}. Use one of {', '.join(WRITERS)}.")
+        message = "unwritable.extension" if extension else "unwritable.no_extension"
+        raise InputError(say(message, extension=repr(extension), choices=", ".join(WRITERS)))
     return writer(graph)
 
 

@@ -35,6 +35,18 @@ def test_one_accent_far_into_the_file():
     assert reading.graph.pages["b"] == ["café"]
 
 
+@pytest.mark.parametrize(("name", "codec"), [("新闻中心", "gbk"), ("關於我們", "big5"), ("größe", "cp1252")])
+def test_one_word_among_many_urls(name, codec):
+    text = "https://example.com/a,https://example.com/b\n" * 1000 + f"/a,/{name}\n"
+    assert read_bytes(text.encode(codec)).graph.pages["/a"] == [f"/{name}"]
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("chosen", [None, "utf-16"])
+def test_the_shortest_utf_16(codec, chosen):
+    assert read_bytes("a,b".encode(codec), ReadOptions(encoding=chosen)).graph.pages == {"a": ["b"], "b": []}
+
+
 def test_the_user_can_choose():
     reading = read_bytes("дом,сад".encode("cp1251"), ReadOptions(encoding="cp1251"))
     assert reading.graph.pages == {"дом": ["сад"], "сад": []}

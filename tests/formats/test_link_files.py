@@ -51,7 +51,7 @@ def test_summary_says_what_was_understood():
     ]
     lines = read_file(FILES / "sf_modern_bom.csv").summary()
     assert lines[3:] == [
-        "Left out 3 rows: not hyperlinks or redirects, but 'Image', 'HTML Canonical', 'JavaScript'."
+        "Left out 3 rows: not hyperlinks or redirects, but 'Image', 'HTML Canonical' and 'JavaScript'."
     ]
 
 

@@ -49,18 +49,18 @@ class Html(str):
 def read_id(scanner: Scanner) -> str:
     if scanner.kind == "word":
         if scanner.text.startswith(".", scanner.stop):  # Graphviz would make two nodes of "page.1".
-            raise Malformed("a name with a dot must be in quotes")
+            raise Malformed("bare_dot")
         return scanner.advance()
     if scanner.kind == "quoted":
         parts = [scanner.advance()]
         while scanner.accept("+"):
             if scanner.kind != "quoted":
-                raise scanner.unexpected("quoted text after '+'")
+                raise scanner.unexpected("quoted")
             parts.append(scanner.advance())
         return "".join(map(_unquote, parts))
     if scanner.value == "<":
         return _read_html(scanner)
-    raise scanner.unexpected("a name (in quotes, unless it is a plain word or number)")
+    raise scanner.unexpected("name")
 
 
 def label_text(label: str, node: str) -> str:
@@ -69,7 +69,7 @@ def label_text(label: str, node: str) -> str:
         spaced = re.sub(r"(?i)<(br|/td)\b[^<>]*>", " ", label)
         return " ".join(decode_entities(re.sub(r"<[^<>]*>", "", spaced)).split())
     if label.count("\\N") > 10:  # Each is a copy of the id, so a small file could fill the memory.
-        raise Malformed("a label repeats \\N more than 10 times")
+        raise Malformed("repeated_id")
     escapes = {"N": node, "n": "\n", "l": "\n", "r": "\n", "\\": "\\"}
     return decode_entities(re.sub(r"\\(.)", lambda escape: escapes.get(escape[1], escape[0]), label))
 
@@ -92,7 +92,7 @@ def _read_html(scanner: Scanner) -> Html:
             scanner.stop = bracket.end()
             scanner.advance()
             return Html(inside)
-    raise Malformed("a '<' is never closed")
+    raise Malformed("open_bracket")
 
 
 def recognises(document: Document) -> bool:
@@ -132,7 +132,7 @@ class _Parser:
         strict = self._keyword("strict")
         self._directed = self._keyword("digraph")
         if not self._directed and not self._keyword("graph"):
-            raise scanner.unexpected("'graph' or 'digraph'")
+            raise scanner.unexpected("graph")
         # Counting arrows takes a moment, where parsing too many would take long.
         limits.check_link_count(
             scanner.text.count("->") if self._directed else 2 * scanner.text.count(" -- ")
@@ -143,17 +143,17 @@ class _Parser:
         self._statements()
         scanner.accept(";")
         if scanner.kind == "keyword":
-            raise Malformed("a second graph begins. Keep one graph in a file")
+            raise Malformed("second_graph")
         if scanner.kind != END:
-            raise scanner.unexpected("nothing after the graph's last '}'")
+            raise scanner.unexpected("end")
         if strict:
             self._network.drop_repeats()
-            self._network.note("The graph is strict, so a repeated edge counts once.")
+            self._network.note("strict")
 
     def _statements(self) -> None:
         while not self._scanner.accept("}"):
             if self._scanner.kind == END:
-                raise self._scanner.unexpected("'}'")
+                raise self._scanner.unexpected("mark", "'}'")
             if not self._scanner.accept(";"):
                 self._statement()
 
@@ -162,7 +162,7 @@ class _Parser:
         if scanner.kind == "keyword" and scanner.value.lower() in ("graph", "node", "edge"):
             scanner.advance()
             if scanner.value != "[":
-                raise scanner.unexpected("'['")
+                raise scanner.unexpected("mark", "'['")
             self._attributes()
         elif self._at_subgraph():
             self._edges(self._subgraph())
@@ -196,8 +196,7 @@ class _Parser:
             self._network.add_edges(sources, targets, self._directed)
             sources, found = targets, True
         if scanner.kind == "mark" and scanner.value == wrong_arrow:
-            kind = "digraph" if self._directed else "graph"
-            raise Malformed(f"the edges of a {kind} are written {arrow}, not {wrong_arrow}")
+            raise Malformed("digraph_arrow" if self._directed else "graph_arrow")
         return found
 
     def _nodes(self, first: str) -> list[str]:
@@ -210,7 +209,7 @@ class _Parser:
         scanner = self._scanner
         while scanner.kind == "mark" and scanner.value == ":":  # A port: where an edge touches the node.
             if scanner.text.startswith("//", scanner.stop):  # The rest would pass for a comment.
-                raise Malformed("a URL must be in quotes")
+                raise Malformed("bare_url")
             scanner.advance()
             read_id(scanner)
         self._network.add_node(name)
@@ -243,7 +242,7 @@ class _Parser:
                 if not scanner.accept(","):
                     scanner.accept(";")
         if attributes.get("dir", "forward") != "forward" and self._directed:
-            self._network.note("Ignored 'dir', which only draws arrowheads: links follow each '->'.")
+            self._network.note("dir")
         return attributes
 
     def _keyword(self, word: str) -> bool:

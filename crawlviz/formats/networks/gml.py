@@ -9,14 +9,13 @@ from collections.abc import Iterator
 
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.network import Malformed, Network
+from crawlviz.formats.network import BOOLEANS, Malformed, Network
 from crawlviz.formats.networks.scanner import END, Scanner, decode_entities
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 
 LABEL_KEYS = ("label", "labelgraphics.text", "name")  # Best first.
 NODE_KEYS = ("id", *LABEL_KEYS)
 EDGE_KEYS = ("source", "target", "directed")
-BOOLEANS = {"1": True, "0": False, "true": True, "false": False}
 
 _GAP = r"(?:\s|\#[^\r\n]*+)*+"
 _TOKEN = re.compile(_GAP + r'(?:"(?P<quoted>[^"]*+)"|(?P<word>[^\s\[\]"]++)|(?P<mark>.)|(?P<end>\Z))')
@@ -49,7 +48,7 @@ def _read_file(scanner: Scanner, network: Network) -> None:
         if _key(scanner) != "graph":
             _read_value(scanner, "", (), {}, depth=1)
         elif has_graph:
-            raise Malformed("a second graph begins. Keep one graph in a file")
+            raise Malformed("second_graph")
         else:
             has_graph = True
             _read_graph(scanner, network)
@@ -73,7 +72,7 @@ def _read_graph(scanner: Scanner, network: Network) -> None:
         else:
             _read_value(scanner, "", (), {}, depth=2)
     if directed is None and any(own is None for _, _, own in edges):
-        network.note("The graph doesn't say 'directed 1', which in GML means undirected.")
+        network.note("not_directed")
     for source, target, own in edges:
         network.add_edge(source, target, bool(directed) if own is None else own)
 
@@ -85,12 +84,12 @@ def _record(
     found: dict[str, str] = {}
     for key in _keys(scanner):
         if key in required and key in found:
-            raise Malformed(f"the {kind} has a second {key}")
+            raise Malformed("second_key", record=kind, key=key)
         _read_value(scanner, key, wanted, found, depth=3)
     for key in required:
         if not found.get(key, "").strip():
             scanner.start = start  # The line to report is the record's first.
-            raise Malformed(f"the {kind} has no {key}")
+            raise Malformed("no_key", record=kind, key=key)
     return found
 
 
@@ -103,7 +102,7 @@ def _read_value(
         if path in wanted:
             found.setdefault(path, decode_entities(value) if "&" in value else value)
     elif scanner.value != "[":
-        raise scanner.unexpected("a value")
+        raise scanner.unexpected("value")
     elif depth > limits.MAX_DEPTH:
         raise limits.too_deep()
     else:
@@ -120,11 +119,11 @@ def _keys(scanner: Scanner) -> Iterator[str]:
 
 def _key(scanner: Scanner) -> str:
     if scanner.kind != "word" or not (scanner.value[0].isalpha() or scanner.value[0] == "_"):
-        raise scanner.unexpected("a key or ']'")
+        raise scanner.unexpected("key")
     return scanner.advance().lower()
 
 
 def _boolean(typed: str) -> bool:
     if typed.lower() not in BOOLEANS:
-        raise Malformed(f"directed must be 0 or 1, not {excerpt(typed)}")
+        raise Malformed("directed", found=excerpt(typed))
     return BOOLEANS[typed.lower()]

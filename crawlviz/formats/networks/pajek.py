@@ -37,7 +37,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
             parser.read_line(line.strip())
         parser.end_section()
     except Malformed as cause:
-        raise cause.at("Pajek file", number) from None
+        raise cause.at("Pajek", number) from None
     return parser.network.reading("Pajek", document.encoding)
 
 
@@ -67,7 +67,7 @@ class _Parser:
 
     def read_line(self, line: str) -> None:
         if len(line) > limits.MAX_LINE_CHARACTERS:
-            raise Malformed(f"the line is longer than the limit of {limits.MAX_LINE_CHARACTERS:,} characters")
+            raise Malformed("long_line", limit=limits.MAX_LINE_CHARACTERS)
         if line.startswith("*"):
             self._start_section(*line.lower().split())
         elif line and line[0] not in "%#":
@@ -79,13 +79,13 @@ class _Parser:
                 self._vertices = range(len(self._numbers))
                 self._vertex(str(max(self._listed)))
             if 0 < len(self._listed) < len(self._numbers):
-                self.network.note("Some declared vertices are not listed, and are named by their numbers.")
+                self.network.note("unlisted_vertices")
             for vertex in self._numbers:
                 self.network.add_node(str(vertex), self._listed.get(vertex))
         elif self._section == "*matrix":
             rows, columns = self._matrix_sides()
             if self._cells_read < len(rows) * len(columns):
-                raise Malformed(f"the matrix has fewer than its {len(rows)} × {len(columns)} cells")
+                raise Malformed("fewer_cells", rows=len(rows), columns=len(columns))
 
     @property
     def _numbers(self) -> range:
@@ -97,7 +97,7 @@ class _Parser:
         self.end_section()
         self._section, self._cells_read = name, 0
         if name in ("*network", "*vertices") and self._vertices is not None:
-            raise Malformed("a second network begins. Keep one network in a file")
+            raise Malformed("second_network")
         if name == "*vertices":
             self._declare_vertices(arguments)
             self._read_row = self._read_vertex
@@ -108,14 +108,12 @@ class _Parser:
         elif name == "*network" or name in SKIPPED_SECTIONS:
             self._read_row = self._skip
         else:
-            raise Malformed(f"the section {excerpt(name)} is unknown")
+            raise Malformed("section", found=excerpt(name))
 
     def _declare_vertices(self, arguments: tuple[str, ...]) -> None:
         count = _whole_number(arguments[0] if arguments else "")
         if count > self._max_vertices:
-            raise Malformed(
-                f"{count:,} vertices are past the limit of {self._max_vertices:,} for this file size"
-            )
+            raise Malformed("many_vertices", count=count, limit=self._max_vertices)
         self._vertices = range(1, count + 1)
         if len(arguments) > 1 and arguments[1].isdecimal():
             self._first_mode = _whole_number(arguments[1])
@@ -127,9 +125,9 @@ class _Parser:
         if vertex:
             self._vertex(parts[1])
         if vertex in self._listed:
-            raise Malformed(f"vertex {vertex} is listed twice")
+            raise Malformed("vertex_twice", vertex=vertex)
         if quoted is None and plain.startswith('"'):
-            raise Malformed("a quote is never closed")
+            raise Malformed("open_quote")
         self._listed[vertex] = plain if quoted is None else quoted
 
     def _read_edges(self, line: str) -> None:
@@ -138,7 +136,7 @@ class _Parser:
             del words[0]
         is_list = self._section.endswith("list")
         if len(words) < (1 if is_list else 2):
-            raise Malformed(f"expected two vertex numbers, not {excerpt(line)}")
+            raise Malformed("expected_vertices", found=excerpt(line))
         source = self._vertex(words[0])
         for target in words[1:] if is_list else words[1:2]:
             self.network.add_edge(source, self._vertex(target), self._section.startswith("*arcs"))
@@ -148,13 +146,13 @@ class _Parser:
         rows, columns = self._matrix_sides()
         for cell in line.split():
             if self._cells_read == len(rows) * len(columns):
-                raise Malformed(f"the matrix has more than its {len(rows)} × {len(columns)} cells")
+                raise Malformed("more_cells", rows=len(rows), columns=len(columns))
             row, column = divmod(self._cells_read, len(columns))
             self._cells_read += 1
             try:
                 weight = float(cell)
             except ValueError:
-                raise Malformed(f"expected a number in the matrix, not {excerpt(cell)}") from None
+                raise Malformed("expected_cell", found=excerpt(cell)) from None
             if weight:
                 self.network.add_edge(str(rows[row]), str(columns[column]), directed=True)
 
@@ -165,11 +163,11 @@ class _Parser:
     def _vertex(self, typed: str) -> str:
         vertex = _whole_number(typed)
         if vertex not in self._numbers:
-            raise Malformed(f"there is no vertex {vertex} among the {len(self._numbers):,} declared")
+            raise Malformed("no_vertex", vertex=vertex, count=len(self._numbers))
         return str(vertex)
 
     def _refuse_preamble(self, line: str) -> None:
-        raise Malformed(f"expected *Vertices or a comment that begins with %, not {excerpt(line)}")
+        raise Malformed("expected_section", found=excerpt(line))
 
     def _skip(self, line: str) -> None:
         """For sections that hold no links."""
@@ -177,5 +175,5 @@ class _Parser:
 
 def _whole_number(typed: str) -> int:
     if not typed.isdecimal() or len(typed) > 18:
-        raise Malformed(f"expected a whole number, not {excerpt(typed)}")
+        raise Malformed("expected_whole", found=excerpt(typed))
     return int(typed)

@@ -40,14 +40,14 @@ class Scanner:
 
     def expect(self, mark: str) -> None:
         if not self.accept(mark):
-            raise self.unexpected(repr(mark))
+            raise self.unexpected("mark", repr(mark))
 
-    def unexpected(self, expected: str) -> Malformed:
+    def unexpected(self, expected: str, mark: str = "") -> Malformed:
         if self.kind == END:
-            return Malformed(f"the file is cut off where {expected} should be")
+            return Malformed("cut_off_at_mark" if mark else "cut_off", mark=mark)
         if self.kind == "mark" and self.value == '"':
-            return Malformed("a quote is never closed")
-        return Malformed(f"expected {expected}, not {excerpt(self.value)}")
+            return Malformed("open_quote")
+        return Malformed(f"expected_{expected}", mark=mark, found=excerpt(self.value))
 
     @property
     def line(self) -> int:

@@ -1,149 +1,125 @@
-"""Streaming XML through expat, for GraphML and GEXF.
+"""Streaming XML through lxml, for GraphML and GEXF.
 
-No tree is built and namespaces are ignored. A DTD is never fetched, and one written into the file is
-refused, so no entity can expand. Elements nest at most `limits.MAX_DEPTH` deep.
+No tree is built and namespaces are ignored. The parser is never shown a DTD, so nothing is fetched and no
+entity can expand. Elements nest at most `limits.MAX_DEPTH` deep, and libxml2 limits a tag to 10 MB.
 """
 
-import codecs
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Protocol
-from xml.parsers import expat
+from typing import Any
+
+from lxml import etree
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
-from crawlviz.formats.document import BYTE_ORDER_MARK, Document, Encoding, find_encoding
-from crawlviz.formats.network import Malformed
-from crawlviz.formats.reading import excerpt
-
-CHUNK_BYTES = 1 << 20
-MAX_TAG_BYTES = 10_000_000  # Expat scans an unfinished tag again for each chunk.
+from crawlviz.formats.document import HEAD_CHARACTERS, Document
+from crawlviz.formats.network import Malformed, Network
+from crawlviz.formats.reading import Reading, ReadOptions
 
 Attributes = Mapping[str, str]
 
-_PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"
-_ROOT = re.compile(_PROLOGUE + r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?(\w+)(?:[\s>/\[]|\Z)", re.DOTALL)
-_EXTERNAL_DTD = re.compile(_PROLOGUE + r"(<!DOCTYPE[^\[<>]*>)", re.DOTALL)
-_DECLARED_ENCODING = re.compile(r"""<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_PROLOGUE = re.compile(r"(?s)(?:[\s\ufeff]|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[<>]*>)*+")
+_ROOT = re.compile(_PROLOGUE.pattern + r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?(\w+)(?:[\s>/\[]|\Z)")
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _UNDIRECTED = re.compile(r"""<graph [^>]*(edgedefault|defaultedgetype)=["']undirected""")
+# Where libxml2's own words would not help.
+_CAUSES = {
+    "ERR_ENTITYREF_SEMICOL_MISSING": "ampersand",
+    "ERR_TAG_NOT_FINISHED": "cut_off",
+    "ERR_RESOURCE_LIMIT": "long_tag",
+}
 
 
-class Handler(Protocol):
-    """`path` holds the names of the open elements, without prefixes, the current one last."""
+class XmlReader:
+    """lxml calls `start`, `data`, `end` and `close`. `path` holds the open elements' names, innermost last."""
 
-    def start(self, path: list[str], attributes: Attributes) -> None: ...
-    def text(self, path: list[str], text: str) -> None: ...
-    def end(self, path: list[str]) -> None: ...
+    format_name: str
 
+    def __init__(self, swap: bool) -> None:
+        self.network = Network(swap)
+        self.path: list[str] = []
+        self.graphs = 0
 
-def root_name(document: Document) -> str | None:
-    root = _ROOT.match(document.head)
-    return root[1].lower() if root else None
+    @classmethod
+    def recognises(cls, document: Document) -> bool:
+        root = _ROOT.match(document.head)
+        return bool(root and root[1].lower() == cls.format_name.lower())
 
+    @classmethod
+    def read(cls, document: Document, options: ReadOptions) -> Reading:
+        _check_edge_count(document)
+        document, reader = _as_declared(document), cls(options.swap)
+        _parse(document, reader, cls.format_name)
+        if not reader.graphs:
+            raise InputError(f"The {cls.format_name} has no <graph>.")
+        if reader.graphs > 1:
+            reader.network.note("several_graphs")
+        return reader.network.reading(cls.format_name, document.encoding)
 
-def required(attributes: Attributes, name: str, element: str) -> str:
-    value = attributes.get(name, "")
-    if not value.strip():
-        raise Malformed(f"<{element}> has no {name}")
-    return value
-
-
-def choice(typed: str, meanings: Mapping[str, bool]) -> bool:
-    try:
-        return meanings[typed.strip().lower()]
-    except KeyError:
-        raise Malformed(f"the direction {excerpt(typed)} is not one of {', '.join(meanings)}") from None
-
-
-def stream(document: Document, format_name: str, handler: Handler) -> Encoding:
-    """Show each element to the handler, and return the encoding that was used."""
-    _check_edge_count(document)
-    path: list[str] = []
-
-    def start(name: str, attributes: Attributes) -> None:
-        path.append(name.rpartition(":")[2])
-        if len(path) > limits.MAX_DEPTH:
+    def start(self, tag: str, attributes: Attributes) -> None:
+        self.path.append(tag.rpartition("}")[2])
+        if len(self.path) > limits.MAX_DEPTH:
             raise limits.too_deep()
-        handler.start(path, attributes)
 
-    def end(_name: str) -> None:
-        handler.end(path)
-        path.pop()
+    def end(self, tag: str) -> None:
+        self.path.pop()
 
-    parser = expat.ParserCreate("utf-8")
-    parser.buffer_text = True
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    parser.CharacterDataHandler = lambda text: handler.text(path, text)
-    parser.StartDoctypeDeclHandler = _refuse_dtd
+    def close(self) -> None:
+        """lxml requires it."""
 
-    encoding = _encoding(document)
-    chunks = _chunks(document.data, encoding)
-    opening, skipped_lines = _tidy_opening(next(chunks, ""))
+    def required(self, attributes: Attributes, name: str) -> str:
+        value = attributes.get(name, "")
+        if not value.strip():
+            raise Malformed("no_attribute", element=self.path[-1], name=name)
+        return value
+
+    def add_edge(self, attributes: Attributes, directed: bool) -> None:
+        self.network.add_edge(
+            self.required(attributes, "source"), self.required(attributes, "target"), directed
+        )
+
+
+def _parse(document: Document, target: Any, format_name: str) -> None:
+    """A line at a time, since lxml doesn't tell a target where it is."""
+    parser: Any = etree.XMLParser(target=target, encoding="utf-8")
+    prologue = _PROLOGUE.match(document.open(newline=None).read(2 * HEAD_CHARACTERS))
+    stream = document.open(newline=None)
+    # Blanked, not skipped, so that the parser's lines and columns are the file's.
+    piece = re.sub(".", " ", stream.read(prologue.end() if prologue else 0)) + stream.read(2)
+    line = 1 + piece.count("\n")
     try:
-        fed_bytes = len(opening.encode())
-        parser.Parse(opening, False)
-        for chunk in map(str.encode, chunks):
-            parser.Parse(chunk, False)
-            fed_bytes += len(chunk)
-            if parser.CurrentByteIndex >= 0 and fed_bytes - parser.CurrentByteIndex > MAX_TAG_BYTES:
-                raise Malformed(f"a tag is longer than the limit of {MAX_TAG_BYTES / 1e6:g} MB")
-        parser.Parse(b"", True)
+        if piece.endswith("<!"):
+            raise Malformed("doctype")
+        parser.feed(piece.encode())
+        while piece := stream.readline(HEAD_CHARACTERS):
+            parser.feed(piece.encode())
+            line += piece.endswith("\n")
+        parser.close()
     except Malformed as cause:
-        raise cause.at(format_name, skipped_lines + parser.CurrentLineNumber) from None
-    except expat.ExpatError as error:
-        raise _explain(error).at(format_name, skipped_lines + error.lineno) from None
-    return encoding
+        raise cause.at(format_name, line) from None
+    except etree.XMLSyntaxError:
+        # The log also holds remarks on namespaces, and what followed from the first real fault.
+        error = max(parser.feed_error_log, key=lambda error: ("LIMIT" in error.type_name, error.level))
+        message = _CAUSES.get(error.type_name, "xml" if piece else "cut_off")
+        raise Malformed(message, column=error.column, cause=error.message).at(
+            format_name, error.line
+        ) from None
 
 
 def _check_edge_count(document: Document) -> None:
     """Counting tags takes a moment, where parsing too many would take long."""
-    data = document.data
+    count = document.data.count
     # A single edge may still say that it is directed.
-    all_undirected = _UNDIRECTED.search(document.head) and data.count(b"directed") == data.count(
-        b"undirected"
-    )
-    limits.check_link_count(data.count(b"<edge ") * (2 if all_undirected else 1))
+    all_undirected = _UNDIRECTED.search(document.head) and count(b"directed") == count(b"undirected")
+    limits.check_link_count(count(b"<edge ") * (2 if all_undirected else 1))
 
 
-def _encoding(document: Document) -> Encoding:
+def _as_declared(document: Document) -> Document:
     """The declaration beats a guess, but not the evidence: editors re-save a file without changing it."""
-    declared = _DECLARED_ENCODING.match(document.head)
-    if declared and document.encoding.guessed and document.data.startswith(b"<?xml"):
+    if document.encoding.guessed and (name := _DECLARED_ENCODING.match(document.data)):
         with suppress(InputError):
-            encoding = find_encoding(document.data, declared[1])
-            if "<?xml".encode(encoding.codec) == b"<?xml":
-                return encoding
-    return document.encoding
-
-
-def _chunks(data: bytes, encoding: Encoding) -> Iterator[str]:
-    """Decoded here because expat knows neither GBK nor Big5."""
-    pieces = (data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
-    return codecs.iterdecode(pieces, encoding.codec)
-
-
-def _tidy_opening(text: str) -> tuple[str, int]:
-    """Drop the blank lines of a paste, and count them. Blank out the name of an external DTD.
-
-    While an unread DTD is named, expat silently drops unknown entities from attributes.
-    """
-    opening = text.lstrip(BYTE_ORDER_MARK).lstrip()
-    skipped_lines = text.count("\n", 0, len(text) - len(opening))
-    if dtd := _EXTERNAL_DTD.match(opening):
-        opening = opening[: dtd.start(1)] + re.sub(r"\S", " ", dtd[1]) + opening[dtd.end(1) :]
-    return opening, skipped_lines
-
-
-def _refuse_dtd(*_declaration: object) -> None:
-    raise Malformed("its DOCTYPE may declare entities, which can expand without limit. Remove the DOCTYPE")
-
-
-def _explain(error: expat.ExpatError) -> Malformed:
-    cause = expat.ErrorString(error.code)
-    if cause in (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN):
-        return Malformed("the file is cut off")
-    if cause == expat.errors.XML_ERROR_INVALID_TOKEN:
-        return Malformed(f"XML doesn't allow the character at column {error.offset + 1} (write & as &amp;)")
-    return Malformed(cause)
+            declared = Document(document.data, name[1].decode())
+            if declared.head.startswith("<?xml"):
+                return declared
+    return document

@@ -11,6 +11,7 @@ from crawlviz.formats.tables import headers
 from crawlviz.formats.tables.layout import chosen_column
 from crawlviz.formats.tables.rows import is_url
 from crawlviz.graph.model import GraphBuilder, Pages
+from crawlviz.messages import say
 
 # Keys that hold a page's links, best first. advertools has links_url, and subsets such as nav_links_url.
 LINK_LIST_KEYS = """
@@ -24,6 +25,7 @@ ADVERTOOLS_SEPARATOR = "@@"
 INCOMING_KEYS = ("inlinks", "backlinks", "incominglinks", "inboundlinks", "linksin", "linkedfrom")
 
 Records = list[dict[str, Any]]
+Place = tuple[str, str | int]  # Such as ("edge", 3): what to blame for a bad name.
 
 
 def find_key(record: Iterable[str], names: Iterable[str]) -> str | None:
@@ -37,13 +39,13 @@ def keys_of(records: Iterable[Mapping[str, object]]) -> list[str]:
     return list({key: None for record in records for key in record})
 
 
-def name_of(value: object, where: str) -> str:
+def name_of(value: object, where: Place) -> str:
     """Text or a whole number as a name."""
     if isinstance(value, str) and value.strip():
         return value
     if type(value) is int or (type(value) is float and value.is_integer()):
         return str(int(value))
-    raise InputError(f"{where} has {json.dumps(value)[:60]} where a page name should be.")
+    raise InputError(say(f"not_a_name.{where[0]}", at=where[1], found=json.dumps(value)[:60]))
 
 
 def is_list_of(value: Any, kind: type) -> bool:
@@ -80,7 +82,7 @@ def from_adjacency(value: dict[str, Any]) -> Pages:
     for page, links in value.items():
         if has_records and isinstance(links, dict):
             links = links.get(_links_key(links))
-        add_links(builder, page, links, f"The page {excerpt(page)}")
+        add_links(builder, page, links, ("page", excerpt(page)))
     return builder.pages
 
 
@@ -96,20 +98,18 @@ def from_pairs(pairs: list[list[Any]]) -> Pages:
         raise InputError('This is an adjacency matrix. Give pairs instead, as in [["a", "b"]].')
     builder = GraphBuilder()
     for number, pair in enumerate(pairs, 1):
-        where = f"Item {number}"
+        where = "item", number
         if len(pair) not in (2, 3) or not all(isinstance(extra, int | float | dict) for extra in pair[2:]):
-            raise InputError(f'{where} is not a pair such as ["a", "b"] or ["a", "b", 0.5].')
+            raise InputError(f'Item {number} is not a pair such as ["a", "b"] or ["a", "b", 0.5].')
         add_links(
             builder, name_of(pair[0], where), pair[1] if isinstance(pair[1], list) else pair[1:2], where
         )
     return builder.pages
 
 
-def add_links(builder: GraphBuilder, page: str, links: object, where: str) -> None:
+def add_links(builder: GraphBuilder, page: str, links: Iterable[Any] | None, where: Place) -> None:
     """A link is a name, a name with a weight, or an object that has a name and maybe links of its own."""
     page = builder.add_page(page)
-    if not isinstance(links, list | dict | None):
-        raise InputError(f"{where} needs a list of links.")
     for link in links or ():
         if isinstance(link, dict) and (key := find_key(link, _LINK_KEYS)):
             target = name_of(link[key], where)
@@ -172,7 +172,7 @@ def _links_are_ids(records: Records, key: str) -> bool:
 def from_records(records: Records, source_key: str, target_key: str) -> Pages:
     builder = GraphBuilder()
     for number, record in enumerate(records, 1):
-        where = f"Record {number}"
+        where = "record", number
         sources, targets = _values(record, source_key), _values(record, target_key)
         for source in sources:
             add_links(builder, name_of(source, where), targets, where)

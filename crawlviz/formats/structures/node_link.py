@@ -4,11 +4,11 @@ from collections import Counter
 from typing import Any
 
 from crawlviz.errors import InputError
-from crawlviz.formats.network import name_nodes
+from crawlviz.formats.network import Network
 from crawlviz.formats.reading import ReadOptions, excerpt
 from crawlviz.formats.structures.link_lists import Records, choose_keys, find_key, flattened, keys_of, name_of
-from crawlviz.graph.model import GraphBuilder, Pages
-from crawlviz.units import plural
+from crawlviz.graph.model import Pages
+from crawlviz.messages import say
 
 NODE_KEYS = ("nodes", "vertices", "pages")
 EDGE_KEYS = ("links", "edges", "arcs", "relationships", "connections", "edgelist")
@@ -29,29 +29,22 @@ def from_node_link(value: dict[str, Any], options: ReadOptions, notes: list[str]
     edges = [_edge(edge, number) for number, edge in enumerate(value[find_key(value, EDGE_KEYS) or ""], 1)]
     keys = choose_keys(edges, options) if edges else ("", "")
     ends = [_end(edge.get(key)) for edge in edges for key in keys]
-    end_ids = [name_of(end, f"Edge {index // 2 + 1}") for index, end in enumerate(ends)]
+    end_ids = [name_of(end, ("edge", index // 2 + 1)) for index, end in enumerate(ends)]
     ids = _ids(nodes, end_ids, all(type(end) is int for end in ends), notes)
     label_key = find_key(keys_of(nodes), LABEL_KEYS) or find_key(keys_of(nodes), ID_KEYS) or ""
-    labels = {node_id: _label(node.get(label_key)) for node_id, node in zip(ids, nodes, strict=True)}
-    unlisted = dict.fromkeys(end for end in end_ids if end not in labels)
-    if unlisted and nodes:
-        notes.append(f"Added {plural(len(unlisted), 'page')} that only the edges mention.")
-    names = name_nodes(labels | unlisted)
-
-    builder = GraphBuilder()
-    for name in names.values():
-        builder.add_page(name)
+    network = Network()
+    for node_id, node in zip(ids, nodes, strict=True):
+        network.add_node(node_id, _label(node.get(label_key)))
+    if not nodes:  # Then no page is missing from a list.
+        for end in end_ids:
+            network.add_node(end)
     settings = value.get("options")
     undirected = _is_undirected(value, isinstance(settings, dict) and _is_undirected(settings, False))
-    two_way_edges = 0
     for edge, source, target in zip(edges, end_ids[::2], end_ids[1::2], strict=True):
-        builder.add_link(names[source], names[target])
-        if source != target and _is_undirected(edge, undirected):
-            builder.add_link(names[target], names[source])
-            two_way_edges += 1
-    if two_way_edges:
-        notes.append(f"{plural(two_way_edges, 'undirected edge')} read as two links each.")
-    return builder.pages
+        network.add_edge(source, target, directed=not _is_undirected(edge, undirected))
+    pages = network.pages()
+    notes += network.notes.values()
+    return pages
 
 
 def _nodes(listed: object) -> Records:
@@ -94,7 +87,7 @@ def _ids(nodes: Records, end_ids: list[str], ends_are_numbers: bool, notes: list
     if ends_are_numbers and not (id_key and ends & set(ids) and "0" not in ends):
         positions = list(map(str, range(len(nodes))))
         if ends <= set(positions):
-            notes.append("Edges name their nodes by position, counted from 0.")
+            notes.append(say("read_note.by_position"))
             return positions
     for key in keys:
         values = {_label(node.get(key)) for node in nodes}
@@ -113,7 +106,7 @@ def _ids(nodes: Records, end_ids: list[str], ends_are_numbers: bool, notes: list
 
 
 def _field(nodes: Records, key: str) -> list[str]:
-    ids = [name_of(node.get(key), f"Node {number}") for number, node in enumerate(nodes, 1)]
+    ids = [name_of(node.get(key), ("node", number)) for number, node in enumerate(nodes, 1)]
     [(commonest, uses)] = Counter(ids).most_common(1)
     if uses > 1:
         raise InputError(f"More than one node has the {excerpt(key)} {excerpt(commonest)}.")

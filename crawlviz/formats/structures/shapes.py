@@ -25,6 +25,7 @@ from crawlviz.formats.structures.node_link import from_node_link, is_node_link
 from crawlviz.formats.structures.syntax import parse_json, parse_python
 from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.rows import is_url
+from crawlviz.messages import say
 
 WRAPPER_KEYS = ("elements", "graph", "graphs", "network", "adjacency", "adjacencylist", "pages", "data")
 RECORD_LIST_KEYS = ("items", "results", "records", "rows", "nodes", *WRAPPER_KEYS)
@@ -78,13 +79,15 @@ def read_value(value: Any, syntax: str, document: Document, options: ReadOptions
     if isinstance(value, dict) and is_node_link(value):
         pages = from_node_link(value, options, notes)
         no_columns = replace(options, source_column=None, target_column=None)
-        return reading_of(pages, f"node-link {syntax}", document, no_columns, notes)
+        return reading_of(pages, say("format.node_link", syntax=syntax), document, no_columns, notes)
     if isinstance(value, dict) and is_adjacency(value):
-        return reading_of(from_adjacency(value), f"an adjacency list in {syntax}", document, options, notes)
+        return reading_of(
+            from_adjacency(value), say("format.adjacency_in", syntax=syntax), document, options, notes
+        )
     if is_list_of(value, dict):
         return _read_records(value, syntax, document, options, notes)
     if is_list_of(value, list):
-        return reading_of(from_pairs(value), f"pairs in {syntax}", document, options, notes)
+        return reading_of(from_pairs(value), say("format.pairs", syntax=syntax), document, options, notes)
     raise InputError(
         f"The {syntax} holds no graph in a known shape. Give each page its links, as in "
         '{"a": ["b"]}, or give "nodes" and "links".'
@@ -107,7 +110,7 @@ def _unwrapped(value: Any, notes: list[str]) -> Any:
     key = key or find_key((key for key in value if is_list_of(value[key], dict)), RECORD_LIST_KEYS)
     if key is None or (len(value) > 1 and is_adjacency(value) and _is_linked_to(key, value)):
         return value
-    notes.append(f"Read the part under {excerpt(key)}.")
+    notes.append(say("read_note.part", key=excerpt(key)))
     return _unwrapped(value[key], notes)
 
 
@@ -164,8 +167,10 @@ def _read_records(
     source, target = choose_keys(records, options)
     pages = from_records(records, source, target)
     if any("://" in page for page in pages) and any(is_url(page) and page[0] == "/" for page in pages):
-        notes.append("Some links are relative, such as /about. They are kept as typed.")
-    reading = reading_of(pages, f"records in {syntax}", document, ReadOptions(swap=options.swap), notes)
+        notes.append(say("read_note.relative"))
+    reading = reading_of(
+        pages, say("format.records", syntax=syntax), document, ReadOptions(swap=options.swap), notes
+    )
     if options.swap:
         source, target = target, source
     return replace(reading, columns=tuple(keys_of(records)), source_column=source, target_column=target)

@@ -12,8 +12,9 @@ from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.reading import excerpt
 from crawlviz.formats.structures.node_link import is_node_link
+from crawlviz.messages import say
 
-_SPACE = re.compile(r"\s*")
+_NOT_SPACE = re.compile(r"\S")
 _CONTAINERS = (ast.Dict, ast.List, ast.Tuple, ast.Set)
 _DECLARATION = re.compile(r"\A\s*(const|let|var)\s+")  # JavaScript's objects are nearly Python's.
 _PRINTED_DEFAULTDICT = re.compile(r"\A\s*defaultdict\([^,]+,\s*(.*)\)\s*\Z", re.DOTALL)
@@ -37,8 +38,8 @@ def parse_json(text: str) -> list[object]:
     values: list[object] = []
     end = 0
     try:
-        while (start := _after_space(text, end)) < len(text):
-            value, end = decoder.raw_decode(text, start)
+        while start := _NOT_SPACE.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
             values.append(value)
     except json.JSONDecodeError as error:
         raise InputError(_explain(error)) from None
@@ -50,11 +51,6 @@ def parse_json(text: str) -> list[object]:
         raise InputError("The JSON holds a number with too many digits.") from None
     _check_depth(values)
     return values
-
-
-def _after_space(text: str, position: int) -> int:
-    space = _SPACE.match(text, position)
-    return space.end() if space else position
 
 
 def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -74,11 +70,10 @@ def _finite(typed: str) -> float:
 
 
 def _explain(error: json.JSONDecodeError) -> str:
-    place = f"line {error.lineno}, column {error.colno}"
     if error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip():
-        return f"The JSON is cut off at {place}."
-    cause = error.msg.removesuffix(" at")
-    return f"The JSON is not valid at {place}: {cause[0].lower()}{cause[1:]}."
+        return say("unreadable.json_cut_off", line=error.lineno, column=error.colno)
+    cause = error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+    return say("unreadable.json", line=error.lineno, column=error.colno, cause=cause)
 
 
 def _check_depth(level: list[object]) -> None:
@@ -112,7 +107,7 @@ def parse_python(text: str) -> tuple[object, list[str]]:
             name = getattr(statement.targets[0], "id", "") if isinstance(statement, ast.Assign) else ""
             if value:  # Not `visited = []`.
                 values[name if name and name not in values else f"line {statement.lineno}"] = value
-    notes = ["The rest of the code was ignored, not run."] if len(statements) > len(values) else []
+    notes = [say("read_note.code")] if len(statements) > len(values) else []
     if len(values) == 1:
         return values.popitem()[1], notes
     if is_node_link(values):

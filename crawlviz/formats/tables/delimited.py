@@ -13,9 +13,10 @@ from crawlviz.formats.tables.headers import HEADER, names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, sample_rows
 from crawlviz.formats.tables.links import TableText, read_rows
 from crawlviz.formats.tables.rows import is_url, split_rows
+from crawlviz.messages import say
 
 # In order of preference: names often hold commas, and hardly ever tabs.
-FORMAT_NAMES = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with pipes", ",": "CSV"}
+FORMAT_NAMES = {"\t": "TSV", ";": say("format.semicolons"), "|": say("format.pipes"), ",": "CSV"}
 
 _EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*[\r\n]', re.IGNORECASE)
 

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Encoding
-from crawlviz.formats.reading import Reading, ReadOptions, excerpt
+from crawlviz.formats.reading import Reading, ReadOptions, excerpt, left_out_lines
 from crawlviz.formats.tables import headers
 from crawlviz.formats.tables.layout import Layout, find_layout, sample_rows
 from crawlviz.formats.tables.rows import Row, is_url, unguard
 from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages
-from crawlviz.units import plural
+from crawlviz.messages import listed, say
 
-TYPES_NAMED = 3
+TYPES_NAMED = 4
 FEWEST_BYTES_IN_BULK = 8_000_000  # Fewer aren't worth the time that importing pyarrow takes.
 # Screaming Frog lists everything that a page refers to. A crawl follows only hyperlinks and redirects.
 HYPERLINKS = {"hyperlink", "href", "ahref", "hreflink"}
@@ -76,11 +76,11 @@ def read_rows(
     sample = list(sample_rows(rows))
     layout = find_layout(sample, options)
     if layout.title_rows:
-        left_out["title above the table"] = layout.title_rows
+        left_out[say("left_out.title")] = layout.title_rows
     body = sample[layout.title_rows + bool(layout.header) :]
     types = LinkTypes(layout, [cells for _, cells in body])
 
-    collector = LinkCollector(layout, types, left_out)
+    collector = LinkCollector(layout, types)
     pages: Pages | None = None
     is_large = text is not None and len(text.data) >= FEWEST_BYTES_IN_BULK
     if text and is_large and body and encoding.codec == "utf-8" and types.column is None:
@@ -90,19 +90,18 @@ def read_rows(
     if pages is None:
         collector.add_rows(chain(body, rows))
         pages = collector.builder.pages
+    left_out.update({say(f"left_out.{why}"): rows for why, rows in collector.left_out.items()})
     if other_types := collector.other_types:
-        named = ", ".join(excerpt(name) for name, _ in other_types.most_common(TYPES_NAMED))
-        more = f" and {len(other_types) - TYPES_NAMED} more" if len(other_types) > TYPES_NAMED else ""
-        left_out[f"not hyperlinks or redirects, but {named}{more}"] = other_types.total()
+        named = listed([excerpt(name) for name, _ in other_types.most_common()], most=TYPES_NAMED)
+        left_out[say("left_out.other_types", types=named)] = other_types.total()
     if not pages:
-        reasons = f" Left out: {'; '.join(left_out)}." if left_out else ""
-        raise InputError(f"The table has a header but no links.{reasons}")
+        raise InputError(" ".join([say("unreadable.no_links"), *left_out_lines(left_out)]))
 
-    notes = [] if layout.header else ["There is no header, so the first row is a link."]
-    notes += [f"{plural(number, 'row')} {what}." for what, number in collector.unusual.items()]
+    notes = [] if layout.header else [say("read_note.no_header")]
+    notes += [say(f"read_note.{what}", count=rows) for what, rows in collector.unusual.items()]
     return Reading(
         LinkGraph(pages),
-        f"Screaming Frog {format_name}" if types.is_screaming_frog else format_name,
+        say("format.screaming_frog", format=format_name) if types.is_screaming_frog else format_name,
         encoding.name,
         encoding.guessed,
         layout.columns,
@@ -114,10 +113,10 @@ def read_rows(
 
 
 class LinkCollector:
-    def __init__(self, layout: Layout, types: LinkTypes, left_out: Counter[str]) -> None:
+    def __init__(self, layout: Layout, types: LinkTypes) -> None:
         self.layout = layout
         self.types = types
-        self.left_out = left_out
+        self.left_out: Counter[str] = Counter()
         self.unusual: Counter[str] = Counter()
         self.other_types: Counter[str] = Counter()
         self.builder = GraphBuilder()
@@ -156,7 +155,7 @@ class LinkCollector:
         source, target = _cell(cells, self.layout.source), _cell(cells, self.layout.target)
         link_type = self.types.type_of(cells)
         if (source, target) == self._header:
-            self.left_out["the header again"] += 1
+            self.left_out["header"] += 1
         elif not (source and target):
             self._add_lone_page(source or target, cells)
         elif not self.types.is_link(link_type):
@@ -166,7 +165,7 @@ class LinkCollector:
             self.builder.add_link(source, target)
             if self.types.goes_both_ways(link_type) and source != target:
                 self.builder.add_link(target, source)
-                self.unusual["marked undirected, and read as two links each"] += 1
+                self.unusual["undirected_rows"] += 1
                 return 2
             return 1
         return 0
@@ -184,12 +183,12 @@ class LinkCollector:
         # A row that stops short and holds a sentence is a footer, such as "Exported on Monday".
         stops_short = len(cells) <= max(self.layout.source, self.layout.target)
         if not name:
-            self.left_out["no source and no target"] += 1
+            self.left_out["empty"] += 1
         elif stops_short and not is_url(name) and (self.layout.holds_urls or " " in name):
-            self.left_out["a remark, not a link"] += 1
+            self.left_out["remark"] += 1
         else:
             self.builder.add_page(unguard(name))
-            self.unusual["with a page but no link"] += 1
+            self.unusual["lone_pages"] += 1
 
 
 def _cell(cells: list[str], column: int) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from crawlviz.errors import InputError
 from crawlviz.formats.limits import MAX_LINE_CHARACTERS
+from crawlviz.messages import say
 
 _URL = re.compile(r"\s*([a-z][a-z0-9+.-]{0,30}://|/|www\.)", re.IGNORECASE)
 _NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?\s*%?\s*", re.IGNORECASE)
@@ -18,6 +19,8 @@ _LIST = re.compile(r"\['.*'\]$|https?://\S+?(,|@@|\s)\s*https?://")
 _FORMULA = re.compile(r"'*[-=+@]|'+source\Z")
 _GUARDED = re.compile(r"'+([-=+@]|source\Z)")
 
+
+COMMENT = say("left_out.comment")
 
 Row = tuple[int, list[str]]
 """A line number and that line's cells, which may still have white space around them."""
@@ -62,7 +65,7 @@ def split_rows(lines: Iterator[str], separator: str, left_out: Counter[str]) -> 
         if len(line) > MAX_LINE_CHARACTERS:
             raise InputError(f"Line {number} is longer than the limit of {MAX_LINE_CHARACTERS:,} characters.")
         if line[:1] in "#`|" and _is_comment(number, line, separator):
-            left_out["comment"] += 1
+            left_out[COMMENT] += 1
         elif '"' not in line:
             yield number, line.split(separator)
         else:

@@ -17,7 +17,8 @@ from crawlviz.formats.reading import Reading, ReadOptions, excerpt, listed
 from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, has_chosen_names, sample_rows
 from crawlviz.formats.tables.links import read_rows
-from crawlviz.formats.tables.rows import Row, is_url
+from crawlviz.formats.tables.rows import COMMENT, Row, is_url
+from crawlviz.messages import say
 
 EXCEL_ROWS = 1 << 20
 CHUNK_BYTES = 1 << 16
@@ -83,13 +84,11 @@ def _read_best_sheet(sheets: list[Any], options: ReadOptions) -> Reading:
     width = 0 if holds_urls else max(map(len, samples[sheet]))
     left_out: Counter[str] = Counter()
     rows = ((number, cells + [""] * (width - len(cells))) for number, cells in _rows(sheet, left_out))
-    reading = read_rows(rows, options, "Excel workbook", UTF_8, left_out)
+    reading = read_rows(rows, options, say("format.workbook"), UTF_8, left_out)
     others = [other.title for other in filled if other is not sheet]
     if not others:
         return reading
-    note = (
-        f"Read only the sheet {excerpt(sheet.title)}, not {listed(others)}. To read another, save it as CSV."
-    )
+    note = say("read_note.one_sheet", sheet=excerpt(sheet.title), others=listed(others))
     return replace(reading, notes=(*reading.notes, note))
 
 
@@ -111,7 +110,7 @@ def _rows(sheet: Any, left_out: Counter[str]) -> Iterator[Row]:
             raise InputError(f"The sheet has more than Excel's limit of {EXCEL_ROWS:,} rows.")
         cells = list(map(_as_shown, values))
         if cells and cells[0].startswith("#") and not any(cells[1:]):
-            left_out["comment"] += 1
+            left_out[COMMENT] += 1
         else:
             yield number, cells
 

@@ -19,6 +19,7 @@ from crawlviz.formats.text.lines import (
     split_names,
 )
 from crawlviz.graph.model import GraphBuilder, LinkGraph
+from crawlviz.messages import say
 
 BACKWARD = ("<-", "<--", "←")
 BOTH_WAYS = ("<->", "<-->", "↔", "--")
@@ -55,7 +56,7 @@ def as_text(graph: LinkGraph) -> str:
 
 def _typed(name: str) -> str:
     looks_binary = not name.islower() and any(
-        re.match(mark, f"{name} -> ".encode()) for mark, *_ in SIGNATURES
+        re.match(mark, f"{name} -> ".encode()) for mark in SIGNATURES.values()
     )
     is_plain = name.isprintable() and not _NEEDS_QUOTES.search(name) and not looks_binary
     return name if is_plain else json.dumps(name, ensure_ascii=False)
@@ -97,7 +98,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
                 _add_links(builder, left, arrow, right)
     # The order of the lines is the page order, whichever page is linked to first.
     pages = {page: builder.pages[page] for page in first_on_a_line} | builder.pages
-    return reading_of(pages, "text with arrows", document, options)
+    return reading_of(pages, say("format.arrows"), document, options)
 
 
 def _chains(line: str) -> Iterator[list[str]]:

@@ -18,6 +18,7 @@ from crawlviz.formats.text.lines import (
     words,
 )
 from crawlviz.graph.model import GraphBuilder
+from crawlviz.messages import say
 
 # A colon inside a name, as in "https://" or "Help:Links", has no space after it.
 _ENTRY = re.compile(rf"({QUOTED}|\w+://\S+?|[^,;|\t]+?)(?::(?:\s|$)|：)(.*)|(\w+):([^:/]*)")
@@ -63,8 +64,8 @@ def read(document: Document, options: ReadOptions) -> Reading:
         link_count += len(targets)
         limits.check_link_count(link_count)
         builder.pages[source] += map(builder.add_page, targets)
-    note = f"Names after the colon are separated by {'commas' if uses_commas else 'spaces'}."
-    return reading_of(builder.pages, "an adjacency list", document, options, [note])
+    note = say("read_note.commas" if uses_commas else "read_note.spaces")
+    return reading_of(builder.pages, say("format.adjacency"), document, options, [note])
 
 
 def _entry(line: str) -> tuple[str, str] | None:

@@ -10,10 +10,10 @@ from itertools import chain
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.network import name_nodes
+from crawlviz.formats.network import Network
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt, reading_of
 from crawlviz.formats.text.lines import QUOTED, content_lines, unquoted
-from crawlviz.graph.model import GraphBuilder
+from crawlviz.messages import say
 
 MAX_HEADINGS = 4
 
@@ -31,23 +31,19 @@ def has_id_table(document: Document) -> bool:
 def read(document: Document, options: ReadOptions) -> Reading:
     limits.check_table_lines(document.data)
     labels, counts, pair_lines = _split(document) or ({}, [], iter(()))
-    names = name_nodes(labels)
-    builder = GraphBuilder()
-    for name in names.values():
-        builder.add_page(name)
-    link_count = 0
-    for link_count, (number, line) in enumerate(pair_lines, 1):
-        limits.check_link_count(link_count)
+    network = Network()
+    for node, label in labels.items():
+        network.add_node(node, label)
+    for number, line in pair_lines:
         pair = _PAIR.fullmatch(line)
         if not pair:
             raise InputError(f"Line {number} should be a pair of ids, but is {excerpt(line)}.")
-        if unknown := [end for end in pair.groups() if end not in names]:
+        if unknown := [end for end in pair.groups() if end not in labels]:
             raise InputError(f"Line {number} uses the id {excerpt(unknown[0])}, which the table above lacks.")
-        builder.add_link(names[pair[1]], names[pair[2]])
-    notes = []
-    if counts[1:] and counts[1] != str(link_count):
-        notes.append(f"The top of the file announces {counts[1]} links. It may be cut off.")
-    return reading_of(builder.pages, "an id table with id pairs", document, options, notes)
+        network.add_edge(pair[1], pair[2], directed=True)
+    if counts[1:] and counts[1] != str(network.link_count):
+        network.note("announced", count=counts[1])
+    return reading_of(network.pages(), say("format.id_table"), document, options, network.notes.values())
 
 
 def _split(document: Document) -> tuple[dict[str, str], list[str], Lines] | None:

@@ -27,6 +27,7 @@ from crawlviz.formats.text.lines import (
     words,
 )
 from crawlviz.graph.model import GraphBuilder, LinkGraph
+from crawlviz.messages import say
 
 _MATRIX_MARKET = re.compile(r"%%?MatrixMarket\s")
 # The first comment of a SNAP, KONECT or Matrix Market file.
@@ -60,7 +61,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
     rows = _rows(document)
     sample = [cells for _, cells in islice(_rows(document), SAMPLE_ROWS)]
     if _starts_with_counts(document) or _starts_with_title(sample):
-        left_out[f"{excerpt(' '.join(next(rows)[1]))} at the top is not a link"] = 1
+        left_out[say("left_out.top_line", line=excerpt(" ".join(next(rows)[1])))] = 1
         del sample[0]
     refuse_matrix(sample)
     has_header = any(names_both_ends(cells[:100]) for cells in sample[:MAX_TITLE_ROWS] if len(cells) > 1)
@@ -70,7 +71,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
         elif _is_adjacency_list(sample):
             return _read_adjacency_list(rows, document, options)
     reading = read_rows(
-        rows, options, "an edge list", document.encoding, left_out, TableText(document.data, " ")
+        rows, options, say("format.edge_list"), document.encoding, left_out, TableText(document.data, " ")
     )
     return _both_ways(reading) if _UNDIRECTED.match(document.head) else reading
 
@@ -154,8 +155,8 @@ def _read_adjacency_list(rows: Iterator[Row], document: Document, options: ReadO
         limits.check_link_count(link_count)
         links = builder.pages[builder.add_page(source)]
         links += map(builder.add_page, targets)
-    note = "Each line is a page and then its links, separated by spaces."
-    return reading_of(builder.pages, "an adjacency list", document, options, [note])
+    note = say("read_note.page_then_links")
+    return reading_of(builder.pages, say("format.adjacency"), document, options, [note])
 
 
 def _both_ways(reading: Reading) -> Reading:
@@ -165,5 +166,5 @@ def _both_ways(reading: Reading) -> Reading:
         return reading  # The file lists each edge from both ends already.
     graph = LinkGraph({page: [*pages[page], *(end for end in back[page] if end != page)] for page in pages})
     limits.check_link_count(graph.link_count)
-    note = "The first comment says undirected, so each edge is two links."
+    note = say("read_note.undirected_comment")
     return replace(reading, graph=graph, notes=(*reading.notes, note))

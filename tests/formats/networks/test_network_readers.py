@@ -112,6 +112,11 @@ def test_graphml_prefers_a_label_to_a_name():
         <node id="1"><data key="k">name</data></node></graph></graphml>""") == {"a&b": [], "name": []}
 
 
+def test_xml_may_use_a_prefix_it_never_declares_and_hold_a_large_picture():
+    node = f'<node id="a&amp;b"><viz:shape>{"A" * 11_000_000}</viz:shape></node>'
+    assert pages(f"<gexf><graph>{node}</graph></gexf>") == {"a&b": []}
+
+
 def test_gexf_says_what_it_assumed():
     reading = read_bytes(b"""<g:gexf xmlns:g="urn:any"><g:graph><g:nodes>
         <g:node id="1" label="a"><g:nodes><g:node id="2" label="b"/></g:nodes></g:node></g:nodes><g:edges>

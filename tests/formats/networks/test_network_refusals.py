@@ -8,7 +8,6 @@ import pytest
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits, read_bytes
-from crawlviz.formats.networks import xml_stream
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "link-files"
 SAMPLES = ["undirected.graphml", "gephi_v13.gexf", "duplicate_edges.gml", "chains_groups.dot", "pajek.net"]
@@ -23,7 +22,8 @@ REFUSALS = {
     "hyperedge": "<graphml><graph><hyperedge/></graph></graphml>",
     "has no <graph>": "<graphml/>",
     "may declare entities": '<!DOCTYPE gexf [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><gexf>&b;</gexf>',
-    "undefined entity": '<!DOCTYPE gexf SYSTEM "absent.dtd"><gexf><graph><node id="a&b;"/></graph></gexf>',
+    "'b' not defined": '<!DOCTYPE gexf SYSTEM "absent.dtd"><gexf><graph><node id="a&b;"/></graph></gexf>',
+    "line 2: its DOCTYPE": '<!DOCTYPE gexf>\n<!DOCTYPE gexf [<!ENTITY a "aa">]><gexf>&a;</gexf>',
     "line 2: the edge has no target": "graph [\nedge [ source 1\n]\n]",
     "line 2: a quote is never closed": 'graph [ node [\nlabel "a ] ]',
     "line 2: a second graph": "digraph { a }\ndigraph { b }",
@@ -54,11 +54,17 @@ def test_deep_nesting_is_refused(opening, level):
         read_bytes((opening + level * 5000).encode())
 
 
-def test_an_endless_tag_is_refused(monkeypatch):
-    monkeypatch.setattr(xml_stream, "CHUNK_BYTES", 100)
-    monkeypatch.setattr(xml_stream, "MAX_TAG_BYTES", 1000)
+@pytest.mark.parametrize("ending", [b"", b'"/></gexf>'])
+def test_an_endless_tag_is_refused(ending):
     with pytest.raises(InputError, match="a tag is longer"):
-        read_bytes(b'<gexf><node id="' + b"a" * 5000)
+        read_bytes(b'<gexf><node id="' + b"a" * 11_000_000 + ending)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("fault", ["<node/>", "<node id=1/>"])
+def test_the_line_is_exact_far_into_xml(line_end, fault):
+    with pytest.raises(InputError, match="line 70001:"):
+        read_bytes(f"<gexf><graph>{line_end * 70_000}{fault}{line_end * 3}</graph></gexf>".encode())
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
