@@ -35,7 +35,8 @@ DETECTED = {
     "big5hkscs": Encoding("Big5", "cp950", guessed=True),
 }
 _SUPERSETS = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950"}
-_NON_ASCII_WORD = re.compile(rb"[A-Za-z]{0,9}(?:[\x80-\xff][0-\xff]?)+")
+_BIG5_EURO = b"\xa3\xe1"  # chardet's Big5 lacks it, and would be ruled out.
+_NON_ASCII_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][0-9@-\xff]*")
 
 
 class Document:
@@ -85,12 +86,14 @@ def _detected(data: bytes) -> Encoding:
     elif (bad_byte := _first_bad_byte(data, UTF_8)) is None or data.startswith(codecs.BOM_UTF8):
         return UTF_8
     else:
-        # Shown a file of URLs with a few Chinese words, chardet answers Windows-1252. So it sees only those.
-        near = data[max(0, bad_byte - HEAD_CHARACTERS) : bad_byte + CHUNK_BYTES]
-        sample = b" ".join(_NON_ASCII_WORD.findall(near)) + b"\n"
-        as_utf_8 = sample.decode("utf-8", "replace")
+        # Shown a few Chinese words among URLs, or repeated, chardet guesses wrongly. So it sees each once.
+        end = bad_byte + CHUNK_BYTES
+        matches = _NON_ASCII_WORD.finditer(data, max(0, bad_byte - HEAD_CHARACTERS), end)
+        words = [word[0] for word in matches if word.end() < end]
+        as_utf_8 = b" ".join(words).decode("utf-8", "replace")
         if sum(not character.isascii() for character in as_utf_8) > 3 * as_utf_8.count("\ufffd"):
             return UTF_8  # Damaged, and to be refused. Any other reading would garble every name.
+        sample = b" ".join(dict.fromkeys(words)).replace(_BIG5_EURO, b"") + b"\n"
     import chardet  # Most files don't need it.
 
     found = chardet.detect(sample, include_encodings=DETECTED, compat_names=False)

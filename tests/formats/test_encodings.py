@@ -21,6 +21,7 @@ from crawlviz.formats import ReadOptions, read_bytes
         ("/产品", "/about", "gbk", "GBK", True),
         ("首頁", "關於我們", "gbk", "GBK", True),
         ("首頁", "關於我們", "big5", "Big5", True),
+        ("產品介紹", "價格€", "cp950", "Big5", True),
         ("新聞", "產品介紹", "big5", "Big5", True),
     ],
 )
@@ -45,6 +46,12 @@ def test_one_word_among_many_urls(name, codec):
 @pytest.mark.parametrize("chosen", [None, "utf-16"])
 def test_the_shortest_utf_16(codec, chosen):
     assert read_bytes("a,b".encode(codec), ReadOptions(encoding=chosen)).graph.pages == {"a": ["b"], "b": []}
+
+
+@pytest.mark.parametrize("shift", range(4))
+def test_a_sample_that_ends_within_a_character(shift):
+    text = f"首页,{'a' * shift}b\n" + f"{'新闻中心' * 50},关于我们\n" * 3000
+    assert read_bytes(text.encode("gbk")).encoding == "GBK"
 
 
 def test_the_user_can_choose():
