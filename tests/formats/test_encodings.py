@@ -21,6 +21,7 @@ from crawlviz.formats import ReadOptions, read_bytes
         ("/产品", "/about", "gbk", "GBK", True),
         ("首頁", "關於我們", "gbk", "GBK", True),
         ("首頁", "關於我們", "big5", "Big5", True),
+        ("產品介紹", "價格€", "cp950", "Big5", True),
         ("新聞", "產品介紹", "big5", "Big5", True),
     ],
 )
@@ -33,6 +34,24 @@ def test_encoding_is_found_and_reported(source, target, codec, name, guessed):
 def test_one_accent_far_into_the_file():
     reading = read_bytes(b"a" * 1000 + b",b\n" + (b"a" * 1000 + b",b\n") * 1100 + b"b,caf\xe9")
     assert reading.graph.pages["b"] == ["café"]
+
+
+@pytest.mark.parametrize(("name", "codec"), [("新闻中心", "gbk"), ("關於我們", "big5"), ("größe", "cp1252")])
+def test_one_word_among_many_urls(name, codec):
+    text = "https://example.com/a,https://example.com/b\n" * 1000 + f"/a,/{name}\n"
+    assert read_bytes(text.encode(codec)).graph.pages["/a"] == [f"/{name}"]
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("chosen", [None, "utf-16"])
+def test_the_shortest_utf_16(codec, chosen):
+    assert read_bytes("a,b".encode(codec), ReadOptions(encoding=chosen)).graph.pages == {"a": ["b"], "b": []}
+
+
+@pytest.mark.parametrize("shift", range(4))
+def test_a_sample_that_ends_within_a_character(shift):
+    text = f"首页,{'a' * shift}b\n" + f"{'新闻中心' * 50},关于我们\n" * 3000
+    assert read_bytes(text.encode("gbk")).encoding == "GBK"
 
 
 def test_the_user_can_choose():

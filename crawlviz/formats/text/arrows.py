@@ -9,11 +9,17 @@ from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.binary import SIGNATURES
 from crawlviz.formats.document import Document
-from crawlviz.formats.finishing import finish
-from crawlviz.formats.reading import Reading, ReadOptions
-from crawlviz.formats.text.lines import QUOTED, TABLE_SEPARATOR, content_lines, first_lines, has_table_header
-from crawlviz.formats.text.name_lists import split_names
+from crawlviz.formats.reading import Reading, ReadOptions, reading_of
+from crawlviz.formats.text.lines import (
+    QUOTED,
+    TABLE_SEPARATOR,
+    content_lines,
+    first_lines,
+    has_table_header,
+    split_names,
+)
 from crawlviz.graph.model import GraphBuilder, LinkGraph
+from crawlviz.messages import say
 
 BACKWARD = ("<-", "<--", "←")
 BOTH_WAYS = ("<->", "<-->", "↔", "--")
@@ -50,7 +56,7 @@ def as_text(graph: LinkGraph) -> str:
 
 def _typed(name: str) -> str:
     looks_binary = not name.islower() and any(
-        re.match(mark, f"{name} -> ".encode()) for mark, *_ in SIGNATURES
+        re.match(mark, f"{name} -> ".encode()) for mark in SIGNATURES.values()
     )
     is_plain = name.isprintable() and not _NEEDS_QUOTES.search(name) and not looks_binary
     return name if is_plain else json.dumps(name, ensure_ascii=False)
@@ -92,7 +98,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
                 _add_links(builder, left, arrow, right)
     # The order of the lines is the page order, whichever page is linked to first.
     pages = {page: builder.pages[page] for page in first_on_a_line} | builder.pages
-    return finish(pages, "text with arrows", document, options)
+    return reading_of(pages, say("format.arrows"), document, options)
 
 
 def _chains(line: str) -> Iterator[list[str]]:
