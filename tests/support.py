@@ -1,6 +1,7 @@
 """What several test files share."""
 
 import os
+import re
 import shutil
 import socket
 from pathlib import Path
@@ -11,7 +12,8 @@ from hypothesis import strategies as st
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.settings import CHECK_POINTS, Settings
 from crawlviz.graph.model import LinkGraph
-from crawlviz.methods import DRIVERS
+from crawlviz.methods import Method
+from crawlviz.methods.own import wrap_class
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -21,7 +23,7 @@ _names = st.sampled_from([*"abcdefghijkl", "é", "首页", "two\nlines"])
 graphs = st.dictionaries(_names, st.lists(_names, max_size=5), min_size=1).map(LinkGraph.of)
 
 
-def crawl_settings(methods=tuple(DRIVERS), max_fetches=st.none() | st.integers(1, 20)):  # noqa: B008
+def crawl_settings(methods=tuple(Settings().drivers), max_fetches=st.none() | st.integers(1, 20), own=()):  # noqa: B008
     """Settings small enough that false positives are common."""
     return st.builds(
         Settings,
@@ -34,7 +36,42 @@ def crawl_settings(methods=tuple(DRIVERS), max_fetches=st.none() | st.integers(1
         md5_bits=st.integers(1, 5),
         hash_seed=st.integers(0, 99),
         max_fetches=max_fetches,
+        own_methods=st.just(own),
     )
+
+
+class Recent(Method):
+    """Forgets, but is never fooled."""
+
+    def __init__(self):
+        self.urls = []
+
+    def check(self, url):
+        seen = url in self.urls
+        self.urls = self.urls if seen else [*self.urls[-1:], url]
+        return seen
+
+
+class Sloppy(Method):
+    """Forgets, and is fooled: it keeps the last byte's remainder, for three URLs."""
+
+    def __init__(self):
+        self.marks = []
+
+    def check(self, url):
+        seen = (mark := url.encode()[-1] % 5) in self.marks
+        self.marks = self.marks if seen else [*self.marks[-2:], mark]
+        return seen
+
+
+OWN = wrap_class(Recent), wrap_class(Sloppy)
+any_settings = crawl_settings(tuple(Settings(own_methods=OWN).drivers), own=OWN)
+
+
+def doc_block(page, language, holding):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    (block,) = [each for each in re.findall(rf"```{language}\n(.*?)```", text, re.S) if holding in each]
+    return block
 
 
 def require_program(*names):

@@ -11,7 +11,7 @@ import pytest
 from crawlviz.cli import main
 from crawlviz.formats import read_bytes
 from crawlviz.lessons import read_lesson
-from tests.support import ROOT, SAMPLES
+from tests.support import ROOT, SAMPLES, doc_block
 
 PAGES = {
     path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
@@ -24,7 +24,11 @@ def blocks(language):
 
 # The tests of capture, Redis and Scrapy cover the examples that need a server.
 COMMANDS = re.findall(r"^crawlviz ((?:run|convert|plan|measure) .*)", "".join(blocks("sh")), re.M)
-PROGRAMS = [block for block in blocks("python") if not re.search("redis|DUPEFILTER", block, re.I)]
+PROGRAMS = [
+    block
+    for block in blocks("python")
+    if not re.search("redis|DUPEFILTER|^class |\\nclass |play\\(", block, re.I)
+]
 
 
 @pytest.fixture
@@ -32,6 +36,7 @@ def clone(tmp_path, monkeypatch):
     shutil.copytree(SAMPLES, tmp_path / "sample_graphs")
     (tmp_path / "urls.txt").write_text("https://example.com/a\nhttps://example.com/b\n")
     (tmp_path / "links.csv").write_text("From,Text,To\n首页,新闻,新闻中心\n", encoding="gbk")
+    (tmp_path / "recent.py").write_text(doc_block("own-method.md", "python", "class Recent"))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
 

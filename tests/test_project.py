@@ -1,9 +1,14 @@
 """The repository's own rules."""
 
 import ast
+import re
 import tomllib
 
+from crawlviz.crawl.settings import Settings
+from crawlviz.messages import catalogue
 from tests.support import ROOT
+
+PACKAGE = ROOT / "crawlviz"
 
 # A part may import only from the layers before its own.
 LAYERS = [
@@ -20,8 +25,8 @@ LAYERS = [
 
 
 def imports():
-    for path in (ROOT / "crawlviz").rglob("*.py"):
-        part = path.relative_to(ROOT / "crawlviz").parts[0].removesuffix(".py")
+    for path in PACKAGE.rglob("*.py"):
+        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.ImportFrom):
                 yield part, node.module.split(".")
@@ -45,3 +50,32 @@ def test_requirements_are_those_of_the_package_and_pytest():
     lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
     required = [line.partition("#")[0].strip() for line in lines if line.partition("#")[0].strip()]
     assert required == project["dependencies"] + ["pytest>=8"]
+
+
+def sources(*patterns):
+    return {path: path.read_text(encoding="utf-8") for each in patterns for path in PACKAGE.rglob(each)}
+
+
+def test_nothing_outside_the_methods_names_one():
+    names = "|".join(name for name in Settings().drivers if name not in ("set", "list", "file", "none"))
+    # Those four are ordinary words too, so they count only where something is compared with them.
+    literal = re.compile(rf"""["']({names})["']|[=!]==? ["']({"|".join(Settings().drivers)})["']""")
+    found = [path.name for path, text in sources("*.py", "*.js").items() if literal.search(text)]
+    assert sorted(found) == sorted(path.name for path in sources("methods/*.py") if path.name in found)
+    assert "bloom.py" in found
+
+
+def test_every_message_is_used_and_every_one_used_exists():
+    tables = "|".join({key.partition(".")[0] for key in catalogue()})
+    code = "".join(sources("*.py", "*.js").values())
+    used = set(re.findall(rf"""["'`]((?:{tables})\.[\w$\{{].*?)["'`](?=[,)\s:\]])""", code))
+    patterns = [
+        re.compile(re.sub(r"\$?\{.*", ".+", each.replace(".", r"\.", 1))) for each in used if "{" in each
+    ]
+    assert [key for key in catalogue() if key not in used and not any(p.match(key) for p in patterns)] == []
+    asked = set(re.findall(r"""\b(?:say|phrase)\(\s*"([\w.]+)\"""", code))
+    assert asked - catalogue().keys() == set()
+
+
+def test_javascript_in_a_folder_asks_to_be_type_checked():
+    assert {text.partition("\n")[0] for text in sources("web/*/*.js").values()} == {"// @ts-check"}

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import crawlviz
 from crawlviz.cli import main
-from crawlviz.crawl.run import FOR_PLAYER, run_crawl
+from crawlviz.crawl.run import Run
 from crawlviz.dashboard.project import Project
 from crawlviz.dashboard.workspace import open_sample
 from crawlviz.formats import write_bytes
@@ -85,7 +85,7 @@ def test_cycles_are_named_and_no_dedup_says_whether_it_would_end(tab):
 def test_a_lesson_opens_in_a_click_and_shows_each_stop_whole(tab, name):
     lesson = builtin_lessons()[name]
     project = Project.open(lesson.graph)
-    told = tell(lesson, run_crawl(project.graph, project.settings, (), FOR_PLAYER))
+    told = tell(lesson, Run(project.graph, project.settings))
     open_lesson(tab, name)
     bar = tab.page.get_by_role("region", name="Lesson")
     expect(bar).to_contain_text(told["question"])

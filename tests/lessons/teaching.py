@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from crawlviz.crawl.run import Recording, run_crawl
+from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import Settings
 from crawlviz.graph.model import LinkGraph
 from crawlviz.lessons import builtin_lessons, tell
-
-RECORDING = Recording(steps=40_000, urls=5_000)
 
 
 def teach(lesson, links=None, **changes):
@@ -18,14 +16,14 @@ def teach(lesson, links=None, **changes):
     settings = settings.updated(vars(settings.sizes(len(graph.pages)))).updated(changes)
     if links:
         graph = replace(graph, pages=LinkGraph.of({**graph.pages, **links}).pages)
-    run = run_crawl(graph, settings, recording=RECORDING)
+    run = Run(graph, settings)
     return run, tell(lesson, run)
 
 
 def stop_saying(run, told, words):
     """The event at the one stop whose text has these words."""
     (stop,) = [stop for stop in told["stops"] if words in stop["text"]]
-    return run.trace[stop["step"] - 1]
+    return run.log.event(stop["step"])
 
 
 def everything(told):

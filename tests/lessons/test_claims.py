@@ -82,12 +82,12 @@ def test_a_stack_is_depth_first_only_when_checked_late():
 def test_a_hash_table_compares_less_and_its_collisions_lose_nothing():
     run, told = teach("list-or-hash-table")
     stored, comparisons = [], 0
-    for event in run.trace:
+    for event in run.log.events():
         if event.kind != "fetch":
             comparisons += stored.index(event.url) + 1 if event.url in stored else len(stored)
             stored += [event.url] * (event.url not in stored)
     assert f"the list made {comparisons} comparisons" in told["answer"]
-    assert sum(run.watches["hashtable"].work) < comparisons / 5
+    assert run.track("hashtable").work.sum() < comparisons / 5
     assert {first_position(SHOP + path, 8, run.sizes.hash_seed) for path in ("/books", "/music")} == {6}
     assert "/music goes in bucket 6, with /books" in everything(told)
     assert len(run.outcome.fetched) == len(run.graph.pages)
@@ -96,7 +96,7 @@ def test_a_hash_table_compares_less_and_its_collisions_lose_nothing():
 def test_the_database_holds_done_and_pending_rows_at_the_power_cut():
     run, told = teach("database")
     (step,) = [stop["step"] for stop in told["stops"] if "4 rows: 2 done and 2 pending" in stop["text"]]
-    kinds = [event.kind for event in run.trace[:step]]
+    kinds = [event.kind for event in list(run.log.events())[:step]]
     assert (kinds.count("queue"), kinds.count("fetch")) == (4, 2)
     assert "pending rows are the queue" in told["answer"]
     assert "pending rows are the queue" not in teach("database", check_at="fetch")[1]["answer"]
@@ -106,7 +106,7 @@ def test_fingerprints_save_less_than_on_paper_and_collide_when_short():
     run, told = teach("fingerprints")
     assert hashlib.md5(f"{SHOP}/".encode()).hexdigest() in told["stops"][0]["text"]
     assert f"URLs become {16 * len(run.graph.pages)} B" in told["answer"]
-    assert run.watches["md5"].total.bytes > 5 * 16 * len(run.graph.pages)
+    assert run.figures("md5").bytes > 5 * 16 * len(run.graph.pages)
 
     run, told = teach("fingerprints", md5_bits=6)
     assert {hashlib.md5((SHOP + path).encode()).digest()[0] >> 2 for path in ("/games/go", "/blog")} == {0x2E}

@@ -8,8 +8,7 @@ import pytest
 
 from crawlviz.cli import measure as command
 from crawlviz.errors import InputError
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.sizing import measure_file
 from crawlviz.sizing.measure import NotRun, measure
 from crawlviz.sizing.measure_file import urls_in_file

@@ -2,8 +2,7 @@ import sys
 
 import pytest
 
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.methods.growth import list_bytes, set_bytes
 from crawlviz.sizing.projections import projected_bytes, projected_false_positives, projected_payload_bytes
 

@@ -17,7 +17,8 @@ export class Cycles {
    * @param {(step: number) => boolean} isCheck
    */
   constructor({ page, source }, pages, isCheck) {
-    [this.#page, this.#source] = [page, source];
+    this.#page = page;
+    this.#source = source;
     // For each page, a chain of the steps that check a link into it, from the earliest.
     this.#firstInto = new Int32Array(pages);
     this.#nextInto = new Int32Array(page.length + 1);

@@ -3,15 +3,14 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from crawlviz.methods.batch import _set_bits, all_positions, taken_for_seen
 from hypothesis import given
 from hypothesis import strategies as st
 
 from crawlviz.errors import InputError
-from crawlviz.methods import batch
-from crawlviz.methods import bloom
 from crawlviz.methods.bloom import BloomFilter
 from crawlviz.methods.hashing import positions
+from crawlviz.methods.stores import bit_array, fast_bits
+from crawlviz.methods.stores.fast_bits import _set_bits, all_positions, found_taken
 
 url_lists = st.lists(st.text(max_size=3), max_size=30)
 
@@ -26,7 +25,7 @@ def test_positions_are_those_of_one_url_at_a_time(urls, bits, hashes, seed):
 @given(url_lists, st.integers(1, 4), st.integers(0, 99))
 def test_answers_are_those_of_a_real_filter(bits, urls, hashes, seed):
     real = BloomFilter(bits, hashes, seed)
-    answers = taken_for_seen(all_positions(urls, bits, hashes, seed))
+    answers = found_taken(all_positions(urls, bits, hashes, seed)).all(axis=1)
     assert answers.tolist() == [real.check(url) for url in urls]
 
 
@@ -34,7 +33,7 @@ def assert_same_as_plain(batches, *arguments):
     fast, plain = BloomFilter(*arguments), BloomFilter(*arguments)
     for urls in batches:
         assert fast.check_all(iter(urls)) == [plain.check(url) for url in urls]
-        assert vars(fast) == vars(plain)  # The bits, the harmless collisions and the work.
+        assert vars(fast) == vars(plain)
 
 
 @given(
@@ -46,14 +45,14 @@ def assert_same_as_plain(batches, *arguments):
     st.sampled_from([1, 4, 32, 512]),  # Few slots, so that different positions share one.
 )
 def test_batches_equal_plain_checks(batches, bits, hashes, seed, chunk, slots):
-    small_chunks = patch.multiple(bloom, FEWEST_FOR_NUMPY=1, CHUNK_URLS=chunk)
-    with small_chunks, patch.object(batch, "_SIEVE_SLOTS", slots):
+    small_chunks = patch.multiple(bit_array, FEWEST_FOR_NUMPY=1, CHUNK_URLS=chunk)
+    with small_chunks, patch.object(fast_bits, "_SIEVE_SLOTS", slots):
         assert_same_as_plain(batches, bits, hashes, seed)
 
 
 @pytest.mark.parametrize(("bits", "hashes"), [(1, 32), (9_001, 1), (40_000, 7), (10_000_019, 3)])
 def test_full_chunks_with_repeats_equal_plain_checks(bits, hashes):
-    numbers = random.Random(1).choices(range(6_000), k=2 * bloom.CHUNK_URLS + 7)
+    numbers = random.Random(1).choices(range(6_000), k=2 * bit_array.CHUNK_URLS + 7)
     assert_same_as_plain([[f"https://example.com/{number}" for number in numbers]], bits, hashes, 5)
 
 
