@@ -8,7 +8,7 @@ from typing import Any
 
 from crawlviz.cli.terminal import table
 from crawlviz.methods.formulas import best_hashes, bits_for
-from crawlviz.sizing.measure_urls import generated_urls
+from crawlviz.sizing.measure.urls import generated_urls
 
 URLS = 1_000_000
 ERROR_RATE = 0.01
@@ -46,7 +46,6 @@ CONTENDERS: dict[str, Callable[[Any, list[str]], int]] = {
 
 
 def main() -> None:
-    importlib.import_module("crawlviz.methods.batch")  # Imports aren't timed.
     modules = {}
     for name in CONTENDERS:
         try:

@@ -7,9 +7,10 @@ import sys
 import time
 
 from crawlviz.messages import format_bytes
+from crawlviz.methods import Bitmap, BloomFilter
 
 URLS = 100_000_000
-FLAGS = {"bloom": ["--error-rate", "0.01"], "bitmap": ["--bitmap-bits", str(URLS)]}
+FLAGS = {BloomFilter.name: ["--error-rate", "0.01"], Bitmap.name: ["--bitmap-bits", str(URLS)]}
 SPARE_BYTES = 150e6
 TOLERANCE = 0.01
 

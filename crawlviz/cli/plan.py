@@ -6,26 +6,21 @@ import textwrap
 
 from crawlviz.cli.flags import count, flag_type, rate
 from crawlviz.cli.terminal import table
-from crawlviz.messages import format_bytes, format_count, format_rate
-from crawlviz.methods import METHODS
+from crawlviz.messages import format_bytes, format_count
 from crawlviz.sizing.advice import answer, missed_rate, recommend
 from crawlviz.sizing.plan import OVERRUNS, USUAL_URL_LENGTH, Plan, make_plan
 from crawlviz.sizing.snippets import snippets
-from crawlviz.units import parse_size, plural
+from crawlviz.units import parse_size
 
 _TEXT_WIDTH = 80
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    size = flag_type(parse_size)
     add = parser.add_argument_group("give two of these").add_argument
     add("--urls", type=count, metavar="N", help="distinct URLs discovered, such as 1e8 or 100M")
     add("--error-rate", type=rate, metavar="P", help="once the filter is full, such as 0.01 or 1%%")
-    add(
-        "--memory",
-        type=flag_type(parse_size),
-        metavar="SIZE",
-        help="such as 120MB (decimal) or 2GiB (binary)",
-    )
+    add("--memory", type=size, metavar="SIZE", help="such as 120MB (decimal) or 2GiB (binary)")
     add = parser.add_argument
     add(
         "--url-length",
@@ -45,11 +40,12 @@ def execute(arguments: argparse.Namespace) -> int:
 
 def _describe(plan: Plan) -> str:
     advice = recommend(plan)
+    characters = "character" if plan.url_length == 1 else "characters"
     parts = [
-        f"{answer(plan)} ({plural(plan.bits, 'bit')}).",
+        f"{answer(plan)} ({plan.bits:,} {'bit' if plan.bits == 1 else 'bits'}).",
         _wrapped(missed_rate(plan) or ""),
         _wrapped(f"{advice.verdict} {advice.reason}"),
-        f"Projected for URLs of {plural(plan.url_length, 'character')}:\n{_methods_table(plan)}",
+        f"Projected for URLs of {plan.url_length:,} {characters}:\n{_methods_table(plan)}",
         f"Projected if more URLs come to the same Bloom filter:\n{_overrun_table(plan)}",
         *(
             f"{_wrapped(f'{snippet.title}: {snippet.note}')}\n{textwrap.indent(snippet.code, '    ')}"
@@ -61,26 +57,16 @@ def _describe(plan: Plan) -> str:
 
 def _methods_table(plan: Plan) -> str:
     rows = [["method", "memory", "textbook", "final error rate", "URLs dropped"]]
-    for name in METHODS:
-        projection = plan.project(name)
-        sizes = format_bytes(projection.bytes), format_bytes(projection.payload_bytes)
-        rows.append(
-            [
-                name,
-                *sizes,
-                format_rate(projection.error_rate),
-                format_count(projection.expected_false_positives),
-            ]
-        )
+    for kind, each in plan.projections.items():
+        rows.append([kind.name, format_bytes(each.bytes), format_bytes(each.payload_bytes), *each.losses()])
     return table(rows)
 
 
 def _overrun_table(plan: Plan) -> str:
     rows = [["URLs", "final error rate", "URLs dropped"]]
     for times in OVERRUNS[1:]:
-        bloom = plan.overrun(times).project("bloom")
         urls = f"{format_count(plan.urls * times)} ({times}x)"
-        rows.append([urls, format_rate(bloom.error_rate), format_count(bloom.expected_false_positives)])
+        rows.append([urls, *plan.overrun(times).bloom.losses()])
     return table(rows)
 
 

@@ -1,30 +1,48 @@
-"""What the dashboard's Altair charts share. Streamlit serves their scripts, so they ask no other host."""
+"""The tabs, tables and charts that show figures. Streamlit serves Altair's scripts, so no other host is asked."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import zip_longest
+from typing import Any, TypeVar
 
 import altair as alt
 import streamlit as st
 
-# The player's colours, from player.css, so that a method looks the same on every page.
-COLOURS = {
-    "light": {"set": "#0b6bb0", "bitmap": "#b86e00", "bloom": "#00808c", "other": "#6b7480"},
-    "dark": {"set": "#56aef0", "bitmap": "#f0b030", "bloom": "#3cc8d4", "other": "#a9b3bf"},
-}
+from crawlviz.messages import say
+from crawlviz.methods import Kind, Method
+
+T = TypeVar("T")
+
 CHART_HEIGHT = 430
 _FONT_SIZE = 13
 
 
-def colour_of(method: str) -> str:
-    colours = COLOURS[st.context.theme.type or "light"]
-    return colours.get(method, colours["other"])
+def show_tabs(key: str, views: Mapping[str, Callable[[T], None]], subject: T) -> None:
+    """A tab for each message id. Views take time, so only the open one runs."""
+    tabs = st.tabs([say(title) for title in views], key=key, on_change="rerun")
+    for tab, show in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                show(subject)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]], helps: Sequence[str] = ()) -> None:
+    """Plain text. The columns after the first hold figures, and `helps` explains those."""
+    column = partial(st.column_config.TextColumn, alignment="right")
+    figures = {heading: column(help=meaning) for heading, meaning in zip_longest(headings[1:], helps)}
+    table = [dict(zip(headings, row, strict=True)) for row in rows]
+    st.dataframe(table, column_config=figures, height="content", row_height=31)
+
+
+def colour_of(kind: Kind) -> str:
+    return kind.colours[st.context.theme.type == "dark"]
 
 
 def chart_of(rows: Sequence[Mapping[str, object]]) -> alt.Chart:
     return alt.Chart({"values": list(rows)})
 
 
-def series_colours(methods: Mapping[str, str]) -> alt.Color:
+def series_colours(methods: Mapping[str, Kind]) -> alt.Color:
     """Colours the `series` field. `methods` maps each series to the method whose colour it takes."""
     scale = alt.Scale(domain=list(methods), range=[colour_of(method) for method in methods.values()])
     legend = alt.Legend(orient="top", title=None, labelLimit=0, symbolOpacity=1)
@@ -37,13 +55,15 @@ def count_axis(field: str, title: str, most: float) -> alt.Y:
         return alt.Y(f"{field}:Q", title=title, axis=alt.Axis(format="~g"))
     ticks = [0, *(step * 10**power for power in range(len(str(int(most)))) for step in (1, 3))]
     axis = alt.Axis(values=ticks, format=",d")
-    return alt.Y(f"{field}:Q", title=f"{title} (log scale)", scale=alt.Scale(type="symlog"), axis=axis)
+    return alt.Y(
+        f"{field}:Q", title=say("sweep.log_scale", title=title), scale=alt.Scale(type="symlog"), axis=axis
+    )
 
 
 def marker_at(field: str, value: float, label: str) -> alt.LayerChart:
     """A labelled upright line."""
     place = chart_of([{field: value}]).encode(x=f"{field}:Q")
-    colour = colour_of("other")
+    colour = colour_of(Method)
     line = place.mark_rule(color=colour, strokeDash=[2, 3])
     text = place.mark_text(text=label, color=colour, y=0, dy=-8, fontSize=_FONT_SIZE)
     return alt.LayerChart(layer=[line, text])

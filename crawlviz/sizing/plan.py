@@ -2,20 +2,14 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from crawlviz.errors import InputError
-from crawlviz.messages import format_bytes
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
-from crawlviz.methods.formulas import best_hashes, bits_for
+from crawlviz.messages import format_count, format_rate, say
+from crawlviz.methods import METHODS, BloomFilter, Kind, Sizes
+from crawlviz.methods.formulas import best_hashes, bits_for, error_rate_at, expected_false_positives
+from crawlviz.methods.memory import Kept
 from crawlviz.methods.stores.fingerprints import MD5_BITS
-from crawlviz.sizing.projections import (
-    bit_array,
-    projected_bytes,
-    projected_error_rate,
-    projected_false_positives,
-    projected_payload_bytes,
-)
 
 USUAL_URL_LENGTH = 50
 MAX_URL_LENGTH = 10_000
@@ -33,6 +27,18 @@ class Projection:
     error_rate: float  # For the next new URL, once all the others are in.
     expected_false_positives: float
 
+    def losses(self) -> tuple[str, str]:
+        """The final error rate and the URLs dropped, as text."""
+        return format_rate(self.error_rate), format_count(self.expected_false_positives)
+
+
+def project(kind: Kind, urls: int, url_length: float, sizes: Sizes) -> Projection | None:
+    """What a method would use and lose after that many distinct ASCII URLs, if formulas can tell."""
+    memory, shape = kind.projected_memory(Kept.of_ascii(urls, url_length), sizes), kind.shape(sizes)
+    if memory and shape:
+        return Projection(*memory, error_rate_at(urls, *shape), expected_false_positives(urls, *shape))
+    return Projection(*memory, 0.0, 0.0) if memory and kind.exact else None
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -48,13 +54,14 @@ class Plan:
         """The bitmap gets the Bloom filter's bits, so that the two compare fairly."""
         return Sizes(self.bits, self.bits, self.hashes, MD5_BITS, hash_seed=0)
 
-    def project(self, method: str) -> Projection:
-        return Projection(
-            projected_bytes(method, self.urls, self.url_length, self.sizes),
-            projected_payload_bytes(method, self.urls, self.url_length, self.sizes),
-            projected_error_rate(method, self.urls, self.sizes),
-            projected_false_positives(method, self.urls, self.sizes),
-        )
+    @cached_property
+    def projections(self) -> dict[Kind, Projection]:
+        every = {kind: project(kind, self.urls, self.url_length, self.sizes) for kind in METHODS.values()}
+        return {kind: projection for kind, projection in every.items() if projection}
+
+    @property
+    def bloom(self) -> Projection:
+        return self.projections[BloomFilter]
 
     def overrun(self, times: int) -> "Plan":
         """The same filter, when `times` as many URLs come as it was sized for."""
@@ -66,10 +73,9 @@ class Plan:
 
     def as_data(self) -> dict[str, object]:
         methods = {}
-        for name in METHODS:
-            array = bit_array(name, self.sizes)
-            shape = {"bits": array[0], "hashes": array[1]} if array else {}
-            methods[name] = shape | vars(self.project(name))
+        for kind, projection in self.projections.items():
+            array = kind.shape(self.sizes) if kind.view == "cells" else None
+            methods[kind.name] = ({"bits": array[0], "hashes": array[1]} if array else {}) | vars(projection)
         return {"urls": self.urls, "url_length": self.url_length, "methods": methods}
 
 
@@ -85,7 +91,14 @@ def make_plan(
     >>> plan.bits, plan.hashes
     (9586, 7)
     """
-    _refuse_senseless(urls, error_rate, memory, url_length)
+    if urls is not None and urls < 1:
+        raise InputError(say("plan.too_few_urls", urls=urls))
+    if error_rate is not None and not 0 < error_rate < 1:
+        raise InputError(say("plan.bad_rate", rate=f"{error_rate:g}"))
+    if memory is not None and memory < 1:
+        raise InputError(say("plan.no_memory", memory=memory))
+    if not 1 <= url_length <= MAX_URL_LENGTH:
+        raise InputError(say("plan.bad_length", most=MAX_URL_LENGTH, length=url_length))
     match urls, error_rate, memory:
         case int(count), float(rate), None:
             bits = bits_for(count, rate)
@@ -93,35 +106,13 @@ def make_plan(
             bits = size * 8
         case None, float(rate), int(size):
             bits = size * 8
-            count = _urls_held(bits, rate)
+            count = math.floor(bits * math.log(2) ** 2 / -math.log(rate))  # `bits_for`, turned round.
         case _:
-            raise InputError("Give exactly two of the URL count, the error rate and the memory.")
+            raise InputError(say("plan.not_two"))
+    if count < 1:
+        raise InputError(say("plan.too_small", size=bits / 8))
     if bits > MAX_ARRAY_BYTES * 8:
-        raise InputError(
-            f"A bit array of {format_bytes(bits / 8)} is larger than memory: "
-            f"a plan allows one machine {format_bytes(MAX_ARRAY_BYTES)}."
-        )
+        raise InputError(say("plan.too_large", size=bits / 8, most=MAX_ARRAY_BYTES))
     if count > MAX_URLS:
-        raise InputError(f"The URL count can be at most {MAX_URLS:,}, and this plan has {count:,}.")
+        raise InputError(say("plan.too_many_urls", most=MAX_URLS, urls=f"{count:,}"))
     return Plan(count, bits, best_hashes(bits, count), url_length, error_rate, memory)
-
-
-def _urls_held(bits: int, error_rate: float) -> int:
-    """`bits_for`, turned round."""
-    urls = math.floor(bits * math.log(2) ** 2 / -math.log(error_rate))
-    if urls < 1:
-        raise InputError(f"A memory of {format_bytes(bits / 8)} is too small for one URL at that error rate.")
-    return urls
-
-
-def _refuse_senseless(
-    urls: int | None, error_rate: float | None, memory: int | None, url_length: int
-) -> None:
-    if urls is not None and urls < 1:
-        raise InputError(f"The number of URLs must be at least 1, not {urls:,}.")
-    if error_rate is not None and not 0 < error_rate < 1:
-        raise InputError(f"The error rate must be above 0 and below 1 (100%), not {error_rate:g}.")
-    if memory is not None and memory < 1:
-        raise InputError(f"The memory must be at least 1 byte, not {memory:,}.")
-    if not 1 <= url_length <= MAX_URL_LENGTH:
-        raise InputError(f"The URL length must be from 1 to {MAX_URL_LENGTH:,}, not {url_length:,}.")

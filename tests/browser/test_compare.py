@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from crawlviz.crawl.run import run_crawl
+from crawlviz.crawl.run import Run
 from crawlviz.dashboard.charts import COLOURS
 from crawlviz.dashboard.project import OPENING_SAMPLE
 from crawlviz.dashboard.workspace import open_sample
@@ -32,7 +32,7 @@ def show(tab, view):
 
 def test_the_table_has_every_method_and_the_lost_pages_download(tab):
     project = open_sample(OPENING_SAMPLE)
-    run = run_crawl(project.graph, project.settings)
+    run = Run(project.graph, project.settings)
     compare(tab)
     rows = tab.page.get_by_test_id("stDataFrame").first.locator("tbody tr")
     expect(rows).to_have_count(8)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 
-from crawlviz.crawl.run import run_crawl
+from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import Settings
 from crawlviz.crawl.sweeps.smallest import pages_allowed, smallest_filter
 from crawlviz.crawl.sweeps.spreads import (
@@ -27,19 +27,19 @@ def trials_on(graph):
 
 def lost_in_a_run(graph, method, spread, seed):
     sizes = {"bloom_bits": spread.bits, "bitmap_bits": spread.bits, "bloom_hashes": spread.hashes}
-    return len(run_crawl(graph, Settings(method=method, hash_seed=seed, **sizes)).loss)
+    return len(Run(graph, Settings(method=method, hash_seed=seed, **sizes)).loss)
 
 
 @settings(deadline=None, derandomize=True)
 @given(graphs, crawl_settings())
 def test_a_trial_agrees_with_a_run(graph, chosen):
-    run = run_crawl(graph, chosen)
-    watched = run_crawl(graph, replace(chosen, method="set")).watches
+    run = Run(graph, chosen)
+    watched = Run(graph, replace(chosen, method="set"))
     trials = Trials(graph.pages, run.start, chosen)
     filters = {"bloom": (chosen.bloom_bits, chosen.bloom_hashes), "bitmap": (chosen.bitmap_bits, 1)}
     for name, (bits, hashes) in filters.items():
-        assert trials.pages_lost(bits, hashes, chosen.hash_seed) == len(run.losses[name])
-        assert trials.false_positives(bits, hashes, chosen.hash_seed) == watched[name].total.false_positives
+        assert trials.pages_lost(bits, hashes, chosen.hash_seed) == len(run.loss_of(name))
+        assert trials.false_positives(bits, hashes, chosen.hash_seed) == watched.figures(name).false_positives
 
 
 def test_a_sweep_of_sizes_agrees_with_runs():

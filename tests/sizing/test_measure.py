@@ -8,13 +8,12 @@ import pytest
 
 from crawlviz.cli import measure as command
 from crawlviz.errors import InputError
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
-from crawlviz.sizing import measure_file
+from crawlviz.methods import METHODS, Sizes
+from crawlviz.methods.memory import Kept
 from crawlviz.sizing.measure import NotRun, measure
-from crawlviz.sizing.measure_file import urls_in_file
-from crawlviz.sizing.measure_limits import Limits
-from crawlviz.sizing.measure_urls import UrlStream, generated_urls
+from crawlviz.sizing.measure import urls as url_streams
+from crawlviz.sizing.measure.limits import Limits
+from crawlviz.sizing.measure.urls import UrlStream, generated_urls, urls_in_file
 
 SMALL = Sizes(bitmap_bits=900, bloom_bits=2_000, bloom_hashes=3, md5_bits=10, hash_seed=4)
 ROOMY = Limits(memory_bytes=1e9, disk_bytes=1e9)
@@ -53,23 +52,25 @@ def test_generated_urls_are_distinct_and_of_one_length(count, asked, length):
 
 
 def test_false_positives_are_those_of_exact_knowledge(write, monkeypatch):
-    monkeypatch.setattr(measure_file, "PILE_BYTES", 5_000)
-    monkeypatch.setattr(measure_file, "BLOCK_CHARACTERS", 20_000)
+    monkeypatch.setattr(url_streams, "PILE_BYTES", 5_000)
+    monkeypatch.setattr(url_streams, "BLOCK_CHARACTERS", 20_000)
     urls = [f"https://example.com/é/{n}" for n in random.Random(1).choices(range(700), k=2_000)]
     measurement = measure(urls_in_file(write("\n".join(urls).encode())), METHODS, SMALL, ROOMY)
     assert (measurement.urls, measurement.checks) == (len(set(urls)), 2_000)
     for name, kind in METHODS.items():
-        with kind.make(SMALL) as method:
-            refused = sum(map(method.check, dict.fromkeys(urls)))
+        with kind.sized(SMALL) as method:
+            kept = Kept()
+            kept.add([url for url in dict.fromkeys(urls) if not method.check(url)])
+            refused = len(set(urls)) - kept.urls
             assert measurement.methods[name].false_positives == refused
-            assert measurement.methods[name].bytes == method.bytes_used()
+            assert measurement.methods[name].bytes == method.memory(kept).bytes
         assert (refused == 0) == kind.exact
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_files_as_people_save_them(write, monkeypatch, encoding, end):
-    monkeypatch.setattr(measure_file, "BLOCK_CHARACTERS", 7)
+    monkeypatch.setattr(url_streams, "BLOCK_CHARACTERS", 7)
     stream = urls_in_file(write(end.join(["/a", "", " /é\t", "  ", "/a", "/b,c"]).encode(encoding)))
     assert everything(stream) == ["/a", "/é", "/a", "/b,c"]
     assert (stream.checks, stream.distinct, stream.url_length) == (4, 3, 3)
@@ -98,8 +99,8 @@ def test_missing_files_and_folders_are_refused(tmp_path):
 
 
 def test_a_file_is_counted_in_a_fraction_of_its_size(write, monkeypatch):
-    monkeypatch.setattr(measure_file, "PILE_BYTES", 100_000)
-    monkeypatch.setattr(measure_file, "BLOCK_CHARACTERS", 100_000)
+    monkeypatch.setattr(url_streams, "PILE_BYTES", 100_000)
+    monkeypatch.setattr(url_streams, "BLOCK_CHARACTERS", 100_000)
     path = write("\n".join(everything(generated_urls(20_000, 200))).encode())
     tracemalloc.start()
     distinct = urls_in_file(path).distinct
@@ -120,7 +121,7 @@ def test_methods_beyond_the_limits_say_why():
 
 def test_repeats_count_against_a_method_that_scans():
     stream = UrlStream(lambda: iter([]), checks=1_000_000, distinct=4_000, url_length=50)
-    assert "1,000,000 checks" in ROOMY.why_not_run("list", stream, SMALL)
+    assert "1,000,000 checks" in ROOMY.why_not_run(METHODS["list"], stream, SMALL)
 
 
 def test_a_method_is_stopped_at_its_time_limit():

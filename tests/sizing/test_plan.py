@@ -18,10 +18,10 @@ def code_for(title, plan):
 )
 def test_100_million_urls(rate, megabytes, hashes, dropped, rate_at_twice):
     plan = make_plan(10**8, rate)
-    bloom = plan.project("bloom")
+    bloom = plan.bloom
     assert (round(bloom.bytes / 1e6, 1), plan.hashes) == (megabytes, hashes)
     assert bloom.expected_false_positives == pytest.approx(dropped, rel=0.01)
-    assert plan.overrun(2).project("bloom").error_rate == pytest.approx(rate_at_twice, rel=0.02)
+    assert plan.overrun(2).bloom.error_rate == pytest.approx(rate_at_twice, rel=0.02)
 
 
 def test_any_two_figures_give_the_third():

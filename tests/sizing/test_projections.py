@@ -2,10 +2,10 @@ import sys
 
 import pytest
 
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.methods.growth import list_bytes, set_bytes
-from crawlviz.sizing.projections import projected_bytes, projected_false_positives, projected_payload_bytes
+from crawlviz.methods.memory import Kept
+from crawlviz.sizing.plan import project
 
 SIZES = Sizes(bitmap_bits=20_001, bloom_bits=20_001, bloom_hashes=3, md5_bits=128, hash_seed=0)
 
@@ -28,10 +28,12 @@ def urls(count, length=50):
     ],
 )
 def test_a_projection_is_within_a_tenth_of_the_real_thing(name, count, length):
-    with METHODS[name].make(SIZES) as method:
+    with METHODS[name].sized(SIZES) as method:
         method.check_all(urls(count, length))
-        assert projected_bytes(name, count, length, SIZES) == pytest.approx(method.bytes_used(), rel=0.1)
-        assert projected_payload_bytes(name, count, length, SIZES) == method.payload_bytes()
+        real = method.memory(Kept.of_ascii(count, length))
+    projected = project(METHODS[name], count, length, SIZES)
+    assert projected.bytes == pytest.approx(real.bytes, rel=0.1)
+    assert projected.payload_bytes == real.payload_bytes
 
 
 def test_lists_and_sets_grow_at_the_very_item_that_cpython_grows_them():
@@ -48,7 +50,8 @@ def test_lists_and_sets_grow_at_the_very_item_that_cpython_grows_them():
 @pytest.mark.parametrize("name", ["set", "md5", "bitmap", "bloom"])
 def test_false_positives_are_near_those_of_a_real_run(name):
     sizes = Sizes(bitmap_bits=20_000, bloom_bits=20_000, bloom_hashes=3, md5_bits=14, hash_seed=0)
-    method = METHODS[name].make(sizes)
+    method = METHODS[name].sized(sizes)
     dropped = sum(method.check_all(urls(10_000)))
-    assert projected_false_positives(name, 10_000, sizes) == pytest.approx(dropped, rel=0.06)
-    assert projected_bytes(name, 10_000, 50, sizes) == pytest.approx(method.bytes_used(), rel=0.02)
+    projected = project(METHODS[name], 10_000, 50, sizes)
+    assert projected.expected_false_positives == pytest.approx(dropped, rel=0.06)
+    assert projected.bytes == pytest.approx(method.memory(Kept.of_ascii(10_000, 50)).bytes, rel=0.02)

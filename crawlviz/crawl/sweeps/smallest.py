@@ -7,6 +7,7 @@ from fractions import Fraction
 from crawlviz.crawl.run import Progress
 from crawlviz.crawl.sweeps.spreads import USUAL_PERCENT, Effort, Spread
 from crawlviz.crawl.sweeps.trials import Trials
+from crawlviz.messages import say
 from crawlviz.methods.formulas import best_hashes
 
 _PRECISION = 0.03  # Sizes closer than this differ by less than the luck of the seeds.
@@ -44,7 +45,7 @@ def smallest_filter(
         """The losses with `size` bytes, or None as soon as too many seeds have failed."""
         nonlocal sizes_tried
         bits, hashes = 8 * size, best_hashes(8 * size, pages)
-        progress(sizes_tried / max(_SIZES_EXPECTED, sizes_tried + 1), f"Trying {bits:,} bits")
+        progress(sizes_tried / max(_SIZES_EXPECTED, sizes_tried + 1), say("sweep.trying", bits=bits))
         sizes_tried += 1
         counts = []
         for seed in range(first_seed, first_seed + seeds):

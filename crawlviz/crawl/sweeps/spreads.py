@@ -7,6 +7,8 @@ from statistics import fmean
 
 from crawlviz.crawl.run import Progress
 from crawlviz.crawl.sweeps.trials import Trials
+from crawlviz.messages import say
+from crawlviz.methods import Bitmap, BloomFilter
 from crawlviz.methods.formulas import MAX_HASHES, best_hashes
 
 USUAL_PERCENT = 95  # "Usually" means in this share of seeds.
@@ -72,7 +74,7 @@ def loss_by_size(
     bitmaps = [(bits, 1) for bits in sizes]
     blooms = [(bits, best_hashes(bits, len(trials.reachable))) for bits in sizes]
     spreads = _sweep(trials.pages_lost, bitmaps + blooms, seeds, progress)
-    return {"bitmap": spreads[: len(sizes)], "bloom": spreads[len(sizes) :]}
+    return {Bitmap.name: spreads[: len(sizes)], BloomFilter.name: spreads[len(sizes) :]}
 
 
 def false_positives_by_hashes(
@@ -86,6 +88,6 @@ def _sweep(
 ) -> list[Spread]:
     counts: dict[tuple[int, int], list[int]] = {each: [] for each in filters}
     for done, (bits, hashes) in enumerate(counts):
-        progress(done / len(counts), f"Trying {bits:,} bits with k = {hashes}")
+        progress(done / len(counts), say("sweep.trying_hashes", bits=bits, hashes=hashes))
         counts[bits, hashes] = [count(bits, hashes, seed) for seed in range(seeds)]
     return [Spread(*each, counts[each]) for each in filters]

@@ -9,13 +9,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from crawlviz.messages import format_bytes
-from crawlviz.methods import METHODS
-from crawlviz.methods import Sizes
+from crawlviz.messages import say
+from crawlviz.methods import Kind, Sizes
 from crawlviz.methods.method import MAX_SCANNED_URLS
 from crawlviz.methods.stores.bit_array import MAX_BITS
-from crawlviz.sizing.measure_urls import UrlStream
-from crawlviz.sizing.projections import bit_array, projected_bytes
+from crawlviz.sizing.measure.urls import UrlStream
+from crawlviz.sizing.plan import project
 
 _SHARE_TAKEN = 0.8  # Other programs need room too.
 _ASSUMED_MEMORY = 2 * 10**9
@@ -32,24 +31,22 @@ class Limits:
     disk_bytes: float
     seconds: float = math.inf
 
-    def why_not_run(self, name: str, stream: UrlStream, sizes: Sizes) -> str | None:
-        kind, array = METHODS[name], bit_array(name, sizes)
+    def why_not_run(self, kind: Kind, stream: UrlStream, sizes: Sizes) -> str | None:
+        if kind.forgets:
+            return say("measure.may_forget")
         if why := kind.why_not_run(stream.distinct):
             return why
         if kind.scans and stream.checks * stream.distinct > _MAX_SCANNED_PAIRS:
-            return f"it scans every URL at each check, and {stream.checks:,} checks would take too long"
-        needed: float = projected_bytes(name, stream.distinct, stream.url_length, sizes)
-        if array and array[0] > MAX_BITS:
-            return (
-                f"it needs {format_bytes(needed)}, and a bit array holds at most {format_bytes(MAX_BITS / 8)}"
-            )
-        on_disk = kind.survives_restart
-        if not on_disk and not array:
-            needed *= _GROWTH_ROOM
-        room, place = (self.disk_bytes, "disk") if on_disk else (self.memory_bytes, "memory")
-        if needed > room:
-            return f"it needs up to {format_bytes(needed)} of {place}, and may take {format_bytes(room)} here"
-        return None
+            return say("measure.too_many_checks", checks=stream.checks)
+        if not (projection := project(kind, stream.distinct, stream.url_length, sizes)):
+            return say("measure.no_projection")
+        is_array = kind.view == "cells"
+        needed = projection.bytes * (1 if kind.durable or is_array else _GROWTH_ROOM)
+        if is_array and needed > MAX_BITS / 8:
+            return say("measure.array_too_large", needed=needed, most=MAX_BITS / 8)
+        room = self.disk_bytes if kind.durable else self.memory_bytes
+        message = "measure.needs_disk" if kind.durable else "measure.needs_memory"
+        return say(message, needed=needed, room=room) if needed > room else None
 
 
 def machine_limits() -> Limits:

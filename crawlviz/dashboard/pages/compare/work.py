@@ -9,6 +9,7 @@ from crawlviz.crawl.run import Progress, Run
 from crawlviz.crawl.sweeps.trials import Trials
 from crawlviz.dashboard.widgets import progress_in
 from crawlviz.dashboard.workspace import current_workspace
+from crawlviz.messages import say
 
 T = TypeVar("T")
 
@@ -35,7 +36,7 @@ def worked_out(
     if not results:
         if is_long:
             with slot.container():
-                st.caption("This graph is large, so this can take from seconds to minutes.")
+                st.caption(say("compare.takes_long"))
                 if not st.button(button):
                     return None
         with progress_in(slot) as progress:

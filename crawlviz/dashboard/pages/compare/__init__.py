@@ -1,0 +1,63 @@
+"""The Compare page: every method on the current graph, and what other sizes would do."""
+
+import html
+
+import streamlit as st
+
+from crawlviz.crawl.run import Run
+from crawlviz.dashboard.charts import show_tabs
+from crawlviz.dashboard.pages.compare.methods import show_methods
+from crawlviz.dashboard.pages.compare.shape import show_shape
+from crawlviz.dashboard.pages.compare.smallest import show_smallest
+from crawlviz.dashboard.pages.compare.sweeps import show_hashes, show_memory
+from crawlviz.dashboard.widgets import progress_in, show_error
+from crawlviz.dashboard.workspace import current_workspace
+from crawlviz.messages import say
+
+
+def compare_page() -> st.Page:
+    return st.Page(show_compare, title=say("compare.title"), url_path="compare")
+
+
+def show_compare() -> None:
+    workspace = current_workspace()
+    with progress_in(st.container(key="progress").empty()) as progress:
+        run = workspace.run(progress)
+    with st.container(gap=None):
+        _show_subject(run)
+        if workspace.error:
+            show_error(workspace.error, "compare")
+    if not run.graph.pages:
+        st.info(say("compare.no_pages"))
+        return
+    views = {
+        "compare.methods": show_methods,
+        "compare.memory": _show_memory_and_smallest,
+        "compare.hashes": show_hashes,
+        "compare.shape": show_shape,
+    }
+    show_tabs("compare-view", views, run)
+
+
+def _show_subject(run: Run) -> None:
+    graph, settings = run.graph, run.settings
+    counts = {"pages": len(graph.pages), "links": graph.link_count, "unreachable": len(run.unreachable)}
+    subject = "compare.graph_with_unreachable" if run.unreachable else "compare.graph"
+    st.text(say(subject, title=graph.title or say("compare.untitled"), **counts))
+    driving = {"driver": settings.driver.label(), "order": settings.order, "check_at": settings.check_at}
+    facts = [say("compare.settings", **driving, **vars(run.sizes))]
+    if limit := settings.fetch_limit(len(graph.pages)):
+        facts.append(say("compare.stops_at", fetches=limit))
+    if settings.normalize:
+        facts.append(say("compare.merged"))
+    # The driver's title may be a user's text, which `st.caption` would read as Markdown.
+    caption = html.escape(say("compare.change_on_play", settings=" · ".join(facts)))
+    st.html(f'<span style="font-size: 0.875rem; opacity: 0.6">{caption}</span>')
+
+
+def _show_memory_and_smallest(run: Run) -> None:
+    chart, answer = st.columns([3, 2], gap="large")
+    with chart:
+        show_memory(run)
+    with answer, st.container(border=True):
+        show_smallest(run)

@@ -1,0 +1,98 @@
+"""All the methods in one table, and the pages that each would lose."""
+
+import streamlit as st
+
+from crawlviz.crawl.run import Run
+from crawlviz.dashboard.charts import show_table
+from crawlviz.formats import csv_bytes
+from crawlviz.messages import format_bytes, format_number, say
+
+_LOST_PAGES_SHOWN = 1_000
+_LOST_COLUMNS = ("method", "page", "lost as", "behind")
+_LOST_AS = {"false positive": "losses.false_positive", "cut off": "losses.cut_off"}  # In the file, and shown.
+_COLUMNS = {
+    "column.memory": "column.memory_help",
+    "column.textbook": "column.textbook_help",
+    "column.work": "column.work_help",
+    "column.collisions": "column.collisions_help",
+    "column.false_positives": "column.false_positives_help",
+    "column.lost": "column.lost_help",
+    "column.durable": "column.durable_help",
+    "column.sharing": "column.sharing_help",
+}
+
+
+def show_methods(run: Run) -> None:
+    methods = run.settings.methods
+    headings = [say(heading) for heading in ("column.method", *_COLUMNS)]
+    show_table(headings, [_method_row(run, name) for name in methods], list(map(say, _COLUMNS.values())))
+    notes = [
+        say("compare.why_not_run", method=methods[name].label(), why=why) for name, why in run.not_run.items()
+    ]
+    st.caption(" ".join([say("compare.measured", checks=run.log.checks.size), *notes]))
+    _show_lost_pages(run)
+
+
+def _method_row(run: Run, name: str) -> list[str]:
+    kind, figures = run.settings.methods[name], [say("compare.not_run")] * 6
+    if name in run.watchers:
+        work, total = run.track(name).work, run.figures(name)
+        cost = say("compare.not_counted")
+        if work is not None:
+            cost = say(
+                f"work_per_check.{kind.work_unit}", mean=f"{work.sum() / max(1, run.log.checks.size):,.1f}"
+            )
+        counts = total.collisions, total.false_positives, len(run.loss_of(name))
+        figures = [
+            format_bytes(total.bytes),
+            format_bytes(total.payload_bytes),
+            cost,
+            *map(format_number, counts),
+        ]
+    title = say("compare.driving", method=kind.label()) if name == run.settings.method else kind.label()
+    return [
+        title,
+        *figures,
+        say("compare.yes" if kind.durable else "compare.no"),
+        say(f"workers_share.{kind.sharing}"),
+    ]
+
+
+def _show_lost_pages(run: Run) -> None:
+    losses = {name: loss for name in run.watchers if (loss := run.loss_of(name))}
+    if not losses:
+        st.markdown(say("losses.none"))
+        return
+    rows = []
+    for name, loss in losses.items():
+        rows += [(name, page, "false positive", "") for page in loss.false_positives]
+        rows += [(name, page, "cut off", cause) for page, cause in loss.cut_off.items()]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(say("losses.title"), width="content")
+        method = _choose_loser(run, list(losses))
+        st.download_button(
+            say("losses.download"),
+            lambda: csv_bytes([_LOST_COLUMNS, *rows]),
+            "lost-pages.csv",
+            on_click="ignore",
+        )
+        shown = [row for row in rows if row[0] == method]
+        if len(shown) > _LOST_PAGES_SHOWN:
+            st.caption(say("losses.first_shown", count=_LOST_PAGES_SHOWN))
+    table = [
+        {say("column.page"): page, say("losses.how"): say(_LOST_AS[how]), say("losses.behind"): cause}
+        for _, page, how, cause in shown[:_LOST_PAGES_SHOWN]
+    ]
+    st.dataframe(table, height=160 if len(table) > 4 else "content", row_height=31)
+
+
+def _choose_loser(run: Run, names: list[str]) -> str:
+    def titled(name: str) -> str:
+        return say("losses.of_method", method=run.watchers[name].label(), pages=len(run.loss_of(name)))
+
+    label, first = say("column.method"), run.settings.method if run.settings.method in names else names[-1]
+    if run.settings.own_methods:  # Buttons would read a user's title as Markdown.
+        return st.selectbox(label, names, names.index(first), titled, label_visibility="collapsed", width=300)
+    return st.segmented_control(
+        label, names, default=first, format_func=titled, required=True, label_visibility="collapsed"
+    )

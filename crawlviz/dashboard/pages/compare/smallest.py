@@ -1,0 +1,59 @@
+"""The question "what is the smallest filter that will do?", and its answer applied to the player."""
+
+import streamlit as st
+
+from crawlviz.crawl.run import Run
+from crawlviz.crawl.sweeps.smallest import pages_allowed, search_effort, smallest_filter
+from crawlviz.crawl.sweeps.spreads import USUAL_PERCENT
+from crawlviz.dashboard.pages.compare.work import crawl_of, trials_of, worked_out
+from crawlviz.dashboard.pages.play import play_page
+from crawlviz.dashboard.workspace import current_workspace
+from crawlviz.messages import say
+from crawlviz.methods import BloomFilter
+
+
+def show_smallest(run: Run) -> None:
+    st.markdown(say("smallest.title"))
+    percent = st.number_input(
+        say("smallest.question", usual=USUAL_PERCENT),
+        0.0,
+        100.0,
+        value=1.0,
+        step=1.0,
+        format="%g",
+        key="compare-percent",
+        persist_state="session",
+    )
+    trials = trials_of(run)
+    pages = len(trials.reachable)
+    allowed = pages_allowed(pages, percent)
+    st.caption(say("smallest.allowed", allowed=allowed, pages=pages))
+    effort = search_effort(trials)
+    answer = worked_out(
+        "smallest",
+        (crawl_of(run), allowed),
+        lambda progress: smallest_filter(trials, allowed, effort.seeds, progress),
+        effort.is_long,
+        say("smallest.find"),
+    )
+    if answer is None:
+        return
+    found, seed = answer.losses, run.sizes.hash_seed
+    st.subheader(say("smallest.answer", bits=found.bits, size=found.bits // 8, k=found.hashes), anchor=False)
+    passed, seeds = found.seeds_within(allowed), len(found.counts)
+    st.markdown(say("smallest.evidence", passed=passed, seeds=seeds, worst=max(found.counts)))
+    lost = current_workspace().remember(
+        "compare-own-seed",
+        (crawl_of(run), found, seed),
+        lambda: trials.pages_lost(found.bits, found.hashes, seed),
+    )
+    if lost > allowed:
+        st.warning(say("smallest.unlucky_seed", seed=seed, lost=lost))
+    else:
+        st.markdown(say("smallest.your_seed", seed=seed, lost=lost))
+    if st.button(say("smallest.apply"), type="primary"):
+        # The bitmap gets the same memory, as it does from the player's own Bits field.
+        sizes = {"bloom_bits": found.bits, "bitmap_bits": found.bits, "bloom_hashes": found.hashes}
+        current_workspace().change(lambda project: project.with_settings(method=BloomFilter.name, **sizes))
+        st.switch_page(play_page())
+    st.caption(say("smallest.approximate"))

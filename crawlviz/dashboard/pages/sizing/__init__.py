@@ -1,0 +1,67 @@
+"""The Size a filter page: the Bloom filter for a crawl of any size, beside every other method."""
+
+import streamlit as st
+
+from crawlviz.dashboard.charts import show_tabs
+from crawlviz.dashboard.pages.sizing.inputs import ask_for_plan
+from crawlviz.dashboard.pages.sizing.measuring import show_measuring
+from crawlviz.dashboard.pages.sizing.methods import show_methods, show_overruns, show_scales
+from crawlviz.dashboard.widgets import show_error
+from crawlviz.errors import InputError
+from crawlviz.messages import say
+from crawlviz.sizing.advice import answer, missed_rate, recommend
+from crawlviz.sizing.claims import checked_claims
+from crawlviz.sizing.plan import Plan
+from crawlviz.sizing.snippets import snippets
+
+
+def sizing_page() -> st.Page:
+    return st.Page(show_sizing, title=say("sizing.title"), url_path="size")
+
+
+def show_sizing() -> None:
+    try:
+        plan = ask_for_plan()
+    except InputError as error:
+        show_error(str(error), "sizing")
+        return
+    _show_answer(plan)
+    views = {
+        "sizing.methods": show_methods,
+        "sizing.scales": show_scales,
+        "sizing.overruns": show_overruns,
+        "sizing.snippets": _show_snippets,
+        "sizing.claims": _show_claims,
+        "sizing.measure": show_measuring,
+    }
+    show_tabs("sizing-view", views, plan)
+
+
+def _show_answer(plan: Plan) -> None:
+    """These sentences are made from numbers, never from typed text, so Markdown is safe."""
+    advice = recommend(plan)
+    with st.container(gap="xsmall"):
+        st.subheader(answer(plan), anchor=False)
+        each = f"{plan.bits / plan.urls:,.2f}"
+        projected = say("sizing.projected", bits=plan.bits, each=each, rate=plan.bloom.error_rate)
+        st.caption(f"{projected} {missed_rate(plan) or ''}")
+        st.info(f"**{advice.verdict}** {advice.reason}")
+
+
+def _show_snippets(plan: Plan) -> None:
+    for snippet in snippets(plan):
+        with st.container(gap="xsmall"):
+            st.markdown(f"**{snippet.title}**")
+            st.code(snippet.code, snippet.language, wrap_lines=True)
+            st.caption(snippet.note)
+
+
+def _show_claims(_: Plan) -> None:
+    headings = say("claim.claim"), say("claim.verdict"), say("claim.why"), say("claim.basis")
+    rows = []
+    for claim in checked_claims():
+        basis = say("claim.measured" if claim.is_measured else "claim.projected")
+        rows.append(
+            dict(zip(headings, (claim.claim, f"**{claim.verdict}**", claim.evidence, basis), strict=True))
+        )
+    st.table(rows, border="horizontal")
