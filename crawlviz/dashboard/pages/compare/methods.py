@@ -1,5 +1,7 @@
 """All the methods in one table, and the pages that each would lose."""
 
+from functools import partial
+
 import streamlit as st
 
 from crawlviz.crawl.run import Run
@@ -34,28 +36,20 @@ def show_methods(run: Run) -> None:
 
 
 def _method_row(run: Run, name: str) -> list[str]:
-    kind, figures = run.settings.methods[name], [say("compare.not_run")] * 6
-    if name in run.watchers:
-        work, total = run.track(name).work, run.figures(name)
-        cost = say("compare.not_counted")
-        if work is not None:
-            cost = say(
-                f"work_per_check.{kind.work_unit}", mean=f"{work.sum() / max(1, run.log.checks.size):,.1f}"
-            )
-        counts = total.collisions, total.false_positives, len(run.loss_of(name))
-        figures = [
-            format_bytes(total.bytes),
-            format_bytes(total.payload_bytes),
-            cost,
-            *map(format_number, counts),
-        ]
+    kind = run.settings.methods[name]
     title = say("compare.driving", method=kind.label()) if name == run.settings.method else kind.label()
-    return [
-        title,
-        *figures,
-        say("compare.yes" if kind.durable else "compare.no"),
-        say(f"workers_share.{kind.sharing}"),
-    ]
+    figures = _figures(run, name) if name in run.watchers else [say("compare.not_run")] * 6
+    durable = say("compare.yes" if kind.durable else "compare.no")
+    return [title, *figures, durable, say(f"workers_share.{kind.sharing}")]
+
+
+def _figures(run: Run, name: str) -> list[str]:
+    track, cost = run.track(name), say("compare.not_counted")
+    if track.work is not None:
+        mean = track.work.sum() / max(1, run.log.checks.size)
+        cost = say(f"work_per_check.{track.method.work_unit}", mean=f"{mean:,.1f}")
+    size, payload, *counts = *track.total, len(run.loss_of(name))
+    return [format_bytes(size), format_bytes(payload), cost, *map(format_number, counts)]
 
 
 def _show_lost_pages(run: Run) -> None:
@@ -70,12 +64,8 @@ def _show_lost_pages(run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(say("losses.title"), width="content")
         method = _choose_loser(run, list(losses))
-        st.download_button(
-            say("losses.download"),
-            lambda: csv_bytes([_LOST_COLUMNS, *rows]),
-            "lost-pages.csv",
-            on_click="ignore",
-        )
+        download = partial(csv_bytes, [_LOST_COLUMNS, *rows])
+        st.download_button(say("losses.download"), download, "lost-pages.csv", on_click="ignore")
         shown = [row for row in rows if row[0] == method]
         if len(shown) > _LOST_PAGES_SHOWN:
             st.caption(say("losses.first_shown", count=_LOST_PAGES_SHOWN))
