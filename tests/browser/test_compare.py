@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from crawlviz.crawl.run import Run
-from crawlviz.dashboard.charts import COLOURS
 from crawlviz.dashboard.project import OPENING_SAMPLE
 from crawlviz.dashboard.workspace import open_sample
-from tests.support import ROOT
+from crawlviz.methods import Bitmap, BloomFilter
+from tests.browser.driver import Tab, serve_dashboard
 
 # Each view, and words that appear once it is complete.
 VIEWS = {
@@ -67,7 +67,24 @@ def test_every_view_takes_an_odd_graph_with_no_dedup_and_shows_its_text_as_typed
     assert not [url for url in tab.requests if url.endswith("x.png")]
 
 
-def test_charts_use_the_colours_of_the_player():
-    styles = (ROOT / "crawlviz/player/web/player.css").read_text(encoding="utf-8")
-    for method, light in COLOURS["light"].items():
-        assert re.findall(rf"--{method}: (#\w+)", styles)[:2] == [light, COLOURS["dark"][method]]
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_charts_use_the_colours_of_the_player(open_tab, scheme):
+    tab = open_tab(color_scheme=scheme)
+    compare(tab, "Memory and loss")
+    for kind in (Bitmap, BloomFilter):
+        expect(tab.page.locator(f".mark-line [stroke='{kind.colours[scheme == 'dark']}']")).to_have_count(1)
+
+
+def test_an_own_method_is_listed_with_its_title_as_typed(browser, tmp_path):
+    source = (
+        "import crawlviz\nclass Lazy(crawlviz.Method):\n title = '**a**'\n def check(self, url): return True"
+    )
+    (tmp_path / "lazy.py").write_text(source)
+    with serve_dashboard("--method-file", tmp_path / "lazy.py") as (address, _):
+        tab = Tab(browser, address)
+        compare(tab)
+        cells = tab.page.get_by_test_id("stDataFrame").first.locator("tbody tr").last.locator("td")
+        expect(cells.first).to_have_text("**a**")
+        expect(cells.nth(3)).to_have_text("not counted")
+        tab.choose("Method", "**a**: 23")
+        tab.page.context.close()

@@ -6,6 +6,7 @@ import streamlit as st
 
 from crawlviz.crawl.run import Run
 from crawlviz.dashboard.charts import show_table
+from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.formats import csv_bytes
 from crawlviz.messages import format_bytes, format_number, say
 
@@ -26,29 +27,31 @@ _COLUMNS = {
 
 def show_methods(run: Run) -> None:
     methods = run.settings.methods
+    recorded = current_workspace().played().run  # The same run, unless it is too long to log whole.
     headings = [say(heading) for heading in ("column.method", *_COLUMNS)]
-    show_table(headings, [_method_row(run, name) for name in methods], list(map(say, _COLUMNS.values())))
+    rows = [_method_row(run, recorded, name) for name in methods]
+    show_table(headings, rows, list(map(say, _COLUMNS.values())))
     notes = [
         say("compare.why_not_run", method=methods[name].label(), why=why) for name, why in run.not_run.items()
     ]
-    st.caption(" ".join([say("compare.measured", checks=run.log.checks.size), *notes]))
+    st.caption(" ".join([say("compare.measured", checks=recorded.log.checks.size), *notes]))
     _show_lost_pages(run)
 
 
-def _method_row(run: Run, name: str) -> list[str]:
+def _method_row(run: Run, recorded: Run, name: str) -> list[str]:
     kind = run.settings.methods[name]
     title = say("compare.driving", method=kind.label()) if name == run.settings.method else kind.label()
-    figures = _figures(run, name) if name in run.watchers else [say("compare.not_run")] * 6
+    figures = _figures(run, recorded, name) if name in run.watchers else [say("compare.not_run")] * 6
     durable = say("compare.yes" if kind.durable else "compare.no")
     return [title, *figures, durable, say(f"workers_share.{kind.sharing}")]
 
 
-def _figures(run: Run, name: str) -> list[str]:
-    track, cost = run.track(name), say("compare.not_counted")
+def _figures(run: Run, recorded: Run, name: str) -> list[str]:
+    track, cost = recorded.track(name), say("compare.not_counted")
     if track.work is not None:
-        mean = track.work.sum() / max(1, run.log.checks.size)
+        mean = track.work.sum() / max(1, recorded.log.checks.size)
         cost = say(f"work_per_check.{track.method.work_unit}", mean=f"{mean:,.1f}")
-    size, payload, *counts = *track.total, len(run.loss_of(name))
+    size, payload, *counts = *run.figures(name), len(run.loss_of(name))
     return [format_bytes(size), format_bytes(payload), cost, *map(format_number, counts)]
 
 
