@@ -11,11 +11,24 @@ from dataclasses import dataclass, field
 
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.networks.dot_text import GAP, QUOTED, TOKEN, label_text, read_id
-from crawlviz.formats.networks.network import Malformed, Network
-from crawlviz.formats.networks.scanner import END, Scanner
+from crawlviz.formats.network import Malformed, Network
+from crawlviz.formats.networks.scanner import END, Scanner, decode_entities
 from crawlviz.formats.reading import Reading, ReadOptions
 
+# A comment begins with # only at the start of a line.
+GAP = r"(?:(?:\A|[\r\n])[ \t]*+\#[^\r\n]*+|[ \t]++|\s|//[^\r\n]*+|/\*(?s:.*?)\*/)*+"
+QUOTED = r'(?:[^"\\]++|\\(?s:.))*+'
+_LETTER = r"[\w\x80-\U0010ffff]"
+TOKEN = re.compile(
+    rf"""{GAP}
+    (?: (?P<keyword> (?ai:strict|graph|digraph|subgraph|node|edge) (?!{_LETTER}) )
+      | (?P<word> -?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++) (?!{_LETTER}) | {_LETTER}++ )
+      | "(?P<quoted> {QUOTED} )"
+      | (?P<mark> -> | -- | . )
+      | (?P<end> \Z ) )""",
+    re.VERBOSE,
+)
+_ANGLE_BRACKET = re.compile("[<>]")
 _OPENING = re.compile(
     rf"""{GAP} (?:strict\b {GAP})? (?:di)?graph\b {GAP}
     (?: (?:[\w.-]++ | "{QUOTED}" | <[^{{]*>) {GAP}
@@ -27,6 +40,59 @@ _OPENING = re.compile(
 )
 # After stray text. Such a file is refused, where the reader of "a -> b" lines might misread it.
 _LATE_OPENING = re.compile(r'[\r\n](?:strict +)?digraph\b *+(?:\w++|"[^"\r\n]*+")? *+\{\s')
+
+
+class Html(str):
+    """An id that was written between angle brackets."""
+
+
+def read_id(scanner: Scanner) -> str:
+    if scanner.kind == "word":
+        if scanner.text.startswith(".", scanner.stop):  # Graphviz would make two nodes of "page.1".
+            raise Malformed("bare_dot")
+        return scanner.advance()
+    if scanner.kind == "quoted":
+        parts = [scanner.advance()]
+        while scanner.accept("+"):
+            if scanner.kind != "quoted":
+                raise scanner.unexpected("quoted")
+            parts.append(scanner.advance())
+        return "".join(map(_unquote, parts))
+    if scanner.value == "<":
+        return _read_html(scanner)
+    raise scanner.unexpected("name")
+
+
+def label_text(label: str, node: str) -> str:
+    """What Graphviz would draw for this node's label."""
+    if isinstance(label, Html):
+        spaced = re.sub(r"(?i)<(br|/td)\b[^<>]*>", " ", label)
+        return " ".join(decode_entities(re.sub(r"<[^<>]*>", "", spaced)).split())
+    if label.count("\\N") > 10:  # Each is a copy of the id, so a small file could fill the memory.
+        raise Malformed("repeated_id")
+    escapes = {"N": node, "n": "\n", "l": "\n", "r": "\n", "\\": "\\"}
+    return decode_entities(re.sub(r"\\(.)", lambda escape: escapes.get(escape[1], escape[0]), label))
+
+
+def _unquote(text: str) -> str:
+    """In an id a backslash only escapes a quote or continues a line. Even a pair of them stays a pair."""
+    if "\\" not in text:
+        return text
+    escapes = {'"': '"', "\n": "", "\r\n": "", "\r": ""}
+    return re.sub(r"(?s)\\(\r\n|.)", lambda escape: escapes.get(escape[1], escape[0]), text)
+
+
+def _read_html(scanner: Scanner) -> Html:
+    """Angle brackets nest, which a token's pattern can't follow."""
+    depth = 0
+    for bracket in _ANGLE_BRACKET.finditer(scanner.text, scanner.start):
+        depth += 1 if bracket[0] == "<" else -1
+        if depth == 0:
+            inside = scanner.text[scanner.stop : bracket.start()]
+            scanner.stop = bracket.end()
+            scanner.advance()
+            return Html(inside)
+    raise Malformed("open_bracket")
 
 
 def recognises(document: Document) -> bool:
@@ -66,7 +132,7 @@ class _Parser:
         strict = self._keyword("strict")
         self._directed = self._keyword("digraph")
         if not self._directed and not self._keyword("graph"):
-            raise scanner.unexpected("'graph' or 'digraph'")
+            raise scanner.unexpected("graph")
         # Counting arrows takes a moment, where parsing too many would take long.
         limits.check_link_count(
             scanner.text.count("->") if self._directed else 2 * scanner.text.count(" -- ")
@@ -77,17 +143,17 @@ class _Parser:
         self._statements()
         scanner.accept(";")
         if scanner.kind == "keyword":
-            raise Malformed("a second graph begins. Keep one graph in a file")
+            raise Malformed("second_graph")
         if scanner.kind != END:
-            raise scanner.unexpected("nothing after the graph's last '}'")
+            raise scanner.unexpected("end")
         if strict:
             self._network.drop_repeats()
-            self._network.note("The graph is strict, so a repeated edge counts once.")
+            self._network.note("strict")
 
     def _statements(self) -> None:
         while not self._scanner.accept("}"):
             if self._scanner.kind == END:
-                raise self._scanner.unexpected("'}'")
+                raise self._scanner.unexpected("mark", "'}'")
             if not self._scanner.accept(";"):
                 self._statement()
 
@@ -96,7 +162,7 @@ class _Parser:
         if scanner.kind == "keyword" and scanner.value.lower() in ("graph", "node", "edge"):
             scanner.advance()
             if scanner.value != "[":
-                raise scanner.unexpected("'['")
+                raise scanner.unexpected("mark", "'['")
             self._attributes()
         elif self._at_subgraph():
             self._edges(self._subgraph())
@@ -130,8 +196,7 @@ class _Parser:
             self._network.add_edges(sources, targets, self._directed)
             sources, found = targets, True
         if scanner.kind == "mark" and scanner.value == wrong_arrow:
-            kind = "digraph" if self._directed else "graph"
-            raise Malformed(f"the edges of a {kind} are written {arrow}, not {wrong_arrow}")
+            raise Malformed("digraph_arrow" if self._directed else "graph_arrow")
         return found
 
     def _nodes(self, first: str) -> list[str]:
@@ -144,7 +209,7 @@ class _Parser:
         scanner = self._scanner
         while scanner.kind == "mark" and scanner.value == ":":  # A port: where an edge touches the node.
             if scanner.text.startswith("//", scanner.stop):  # The rest would pass for a comment.
-                raise Malformed("a URL must be in quotes")
+                raise Malformed("bare_url")
             scanner.advance()
             read_id(scanner)
         self._network.add_node(name)
@@ -177,7 +242,7 @@ class _Parser:
                 if not scanner.accept(","):
                     scanner.accept(";")
         if attributes.get("dir", "forward") != "forward" and self._directed:
-            self._network.note("Ignored 'dir', which only draws arrowheads: links follow each '->'.")
+            self._network.note("dir")
         return attributes
 
     def _keyword(self, word: str) -> bool:
