@@ -24,11 +24,7 @@ def blocks(language):
 
 # The tests of capture, Redis and Scrapy cover the examples that need a server.
 COMMANDS = re.findall(r"^crawlviz ((?:run|convert|plan|measure) .*)", "".join(blocks("sh")), re.M)
-PROGRAMS = [
-    block
-    for block in blocks("python")
-    if not re.search("redis|DUPEFILTER|^class |\\nclass |play\\(", block, re.I)
-]
+PROGRAMS = [block for block in blocks("python") if "print(" in block and not re.search("redis", block, re.I)]
 
 
 @pytest.fixture

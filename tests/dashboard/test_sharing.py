@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 
 from crawlviz import InputError
-from crawlviz.crawl.run import run_crawl
+from crawlviz.crawl.run import Run
 from crawlviz.dashboard.project import Project
 from crawlviz.dashboard.sharing import open_shared, share_token
 from crawlviz.dashboard.workspace import open_sample
@@ -36,7 +36,7 @@ def test_a_sample_travels_by_name_until_it_is_changed():
 @pytest.mark.parametrize("link", STORED, ids=lambda link: link["about"])
 def test_stored_links_give_the_run_they_were_made_from(link):
     project = open_shared(link["run"])
-    outcome = run_crawl(project.graph, project.settings).outcome
+    outcome = Run(project.graph, project.settings).outcome
     assert [outcome.steps, outcome.false_positives, bool(project.lesson)] == link["expect"]
 
 

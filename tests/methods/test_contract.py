@@ -22,7 +22,7 @@ streams = st.lists(st.text("ab\n\r\0é'", min_size=1, max_size=3), max_size=40)
 
 
 def every(test=lambda kind: True):
-    return pytest.mark.parametrize("kind", filter(test, KINDS.values()), ids=lambda kind: kind.name)
+    return pytest.mark.parametrize("kind", [*filter(test, KINDS.values())], ids=lambda kind: kind.name)
 
 
 def kept_of(urls, answers):

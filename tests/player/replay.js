@@ -25,6 +25,7 @@ function play({ run, scene, steps }) {
       event: event && [event.kind, name(event.page), name(event.source), event.reason],
       queue: frame.queue.map(name),
       counts: frame.counts,
+      cycle: replay.cycleAt(step).map(name),
       states: byName(frame.stateOf),
       skips: byName((page) => frame.skips[page]),
       methods: Object.fromEntries(methods),

@@ -8,6 +8,7 @@ import typing
 from collections import Counter
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -65,6 +66,15 @@ def check_frame(frame, run, events):
         fetched
     )
     assert not re.search(r"undefined|NaN|null|\{", frame["sentence"])
+    links = [
+        (e["from"], e["url"]) if e["from"] and e["kind"] in ("skip", run.settings.check_at) else None
+        for e in events
+    ]
+    if links and links[-1]:
+        (source, target), earlier = links[-1], nx.DiGraph(filter(None, links[:-1]))
+        earlier.add_nodes_from(links[-1])
+        cycle = nx.shortest_path(earlier, target, source) if nx.has_path(earlier, target, source) else []
+        assert len(frame["cycle"]) == len(cycle)
 
 
 def test_the_unit_tests_pass():
