@@ -37,5 +37,6 @@ def play(graph: LinkGraph, *, start: Iterable[str] = (), **settings: Any) -> obj
 
 def _run(graph: LinkGraph, start: Iterable[str], flags: Mapping[str, Any]) -> Run:
     own = (wrap_class(flags["method"]),) if isinstance(flags.get("method"), type) else ()
-    flags = {**flags, **{"method": kind.name for kind in own}}
+    if own:
+        flags = {**flags, "method": own[0].name}
     return Run(graph, Settings(own_methods=own).overridden(flags, stored=graph.settings), start)

@@ -39,10 +39,6 @@ def parse_size(text: str) -> int:
     return int(_parse(text, _SIZE_UNITS, "a size such as 4096, 120MB or 2GiB"))
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _parse(text: str, units: Mapping[str, int | Decimal], expected: str) -> Decimal:
     match = _NUMBER.fullmatch(text.strip().lower())
     if not match or match[1][:1] in ("", "e") or match[2] not in units or len(text) > 40:

@@ -68,7 +68,7 @@ def test_nothing_outside_the_methods_names_one():
 def test_every_message_is_used_and_every_one_used_exists():
     tables = "|".join({key.partition(".")[0] for key in catalogue()})
     code = "".join(sources("*.py", "*.js").values())
-    used = set(re.findall(rf"""["'`]((?:{tables})\.[\w$\{{].*?)["'`](?=[,)\s:\]])""", code))
+    used = set(re.findall(rf"""["'`]((?:{tables})\.[\w$\{{].*?)["'`](?=[,)\s:\]}}])""", code))
     patterns = [
         re.compile(re.sub(r"\$?\{.*", ".+", each.replace(".", r"\.", 1))) for each in used if "{" in each
     ]

@@ -21,7 +21,9 @@ _CODE_JS = f"""export default () => {{
   const bridge = {_BRIDGE};
   bridge.resolve((bridge.loading ??= loadModule("hosts/embedded.js").then(({{ Host }}) => new Host())));
 }};"""
-_PART_JS = f"export default ({{ data }}) => {{ {_BRIDGE}.promise.then((host) => host.receive(data)); }};"
+_PART_JS = f"""export default ({{ data }}) => {{
+  {_BRIDGE}.promise.then((host) => host.receive(data));
+}};"""
 _PLAYER_JS = f"""export default ({{ data, parentElement, setStateValue }}) => {{
   const send = (requests) => setStateValue("requests", requests);
   {_BRIDGE}.promise.then((host) => host.mount(parentElement, data, send));

@@ -49,7 +49,7 @@ def _carry_out(workspace: Workspace, request: Request) -> None:
         workspace.error = workspace.notice = ""
     elif action == "dismiss":
         workspace.notice = ""
-    elif action == "set":
+    elif action == "changeSettings":
         workspace.apply(project.with_settings(**request["settings"]))
     elif action == "closeLesson":
         workspace.apply(replace(project, lesson=None))

@@ -18,7 +18,7 @@ SIGNATURES = {
     "pdf": rb"%PDF-",
     "zip": rb"PK\x03\x04|PK\x05\x06",
     "office": rb"\xd0\xcf\x11\xe0",
-    "sqlite": rb"SQLite format 3\x00",
+    "database": rb"SQLite format 3\x00",
     "parquet": rb"PAR1\x15",
     "gzip": rb"\x1f\x8b",
     "bzip2": rb"BZh[1-9]1AY&SY",

@@ -85,6 +85,8 @@ def test_the_unit_tests_pass():
 def test_every_step_of_many_small_runs():
     runs = []
     given(graphs, any_settings)(lambda graph, settings: runs.append(Run(graph, settings)))()
+    cycle = crawlviz.LinkGraph.of({"a": ["b"], "b": ["c", "b"], "c": ["d", "a"], "d": ["a"]})
+    runs += [Run(cycle, Settings(method=kind.name, own_methods=OWN)) for kind in OWN]
     shown = in_node([sent(run, range(len(run.log) + 1)) for run in runs])["runs"]
     assert any(run.settings.driver in OWN and run.log.refetches.size for run in runs)
     for run, played in zip(runs, shown, strict=True):
@@ -135,7 +137,7 @@ def test_past_a_limit_the_opening_plays_and_says_what_is_left_out(limit, most, c
     assert 10 < len(opening.log if limit == "MAX_STEPS" else opening.graph.pages) <= most
     assert list(opening.log.events()) == list(whole.log.events())[: len(opening.log)]
     (frame,) = in_node([sent(whole, [len(opening.log)])])["runs"][0]["frames"]
-    assert f"the first {len(opening.log)} of {len(whole.log)} steps" in frame["sentence"]
+    assert f"the first {len(opening.log)} of {len(whole.log):,} steps" in frame["sentence"]
 
 
 def test_columns_come_back_whole():

@@ -10,7 +10,7 @@ export class Card {
     this.player = player;
     this.insides = view === "cells" ? new BitGrid(player, this) : new Rows(player, this);
     this.verdict = el("span.verdict");
-    this.drive = el("button.drive", { onclick: () => player.request({ action: "set", settings: { method: name } }) });
+    this.drive = el("button.drive", { onclick: () => player.request({ action: "changeSettings", settings: { method: name } }) });
     this.values = {};
     const figure = (key) => {
       this.values[key] = el("b", { "data-figure": key });

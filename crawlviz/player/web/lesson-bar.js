@@ -70,7 +70,7 @@ export class LessonBar {
       setText(button, lesson.tries[i].label);
       button.onclick = () => {
         this.player.transport.jump(0);
-        request({ action: "set", settings: lesson.tries[i].settings });
+        request({ action: "changeSettings", settings: lesson.tries[i].settings });
       };
     });
   }
