@@ -20,10 +20,10 @@ def serve_dashboard(*arguments, folder=ROOT):
 
 
 @contextmanager
-def serve(words, folder=ROOT):
+def serve(words, folder=ROOT, python=(sys.executable,)):
     """Runs `python -m` with these words and a free port. Yields the server's address and its process."""
     port = free_port()
-    command = [sys.executable, "-m", *words, str(port)]
+    command = [*python, "-m", *words, str(port)]
     environment = {**os.environ, "PYTHONPATH": str(ROOT)}
     server = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
