@@ -1,7 +1,7 @@
 """The project's own file. Users store these, so every version must open in every later release."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -10,11 +10,21 @@ from crawlviz.formats import limits
 from crawlviz.formats.document import Document
 from crawlviz.formats.finishing import SWAPPED, turned_round
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt
-from crawlviz.graph.model import MAX_COORDINATE, GraphBuilder, LinkGraph, Pages, Position, known_pages
+from crawlviz.graph.model import (
+    MAX_COORDINATE,
+    NO_RESPONSE,
+    UNREQUESTED,
+    GraphBuilder,
+    LinkGraph,
+    Pages,
+    Position,
+    known_pages,
+)
 
 FORMAT = "crawlviz"
 VERSION = 1
-KEYS = ("format", "version", "title", "start", "settings", "pages", "positions")
+KEYS = ("format", "version", "title", "start", "settings", "pages", "positions", "status", "content")
+_STATUSES = {NO_RESPONSE, UNREQUESTED, *range(100, 1000)}
 
 T = TypeVar("T")
 
@@ -38,8 +48,10 @@ def read(stored: dict[str, Any], document: Document, options: ReadOptions) -> Re
         pages,
         start=known_pages(pages, _names(_optional(stored, "start", list, "a list of pages"), '"start"')),
         title=_title(_optional(stored, "title", str, "text")),
-        positions=_positions(_optional(stored, "positions", dict, "an object"), pages),
+        positions=_by_page(stored, "positions", pages, _position),
         settings=_optional(stored, "settings", dict, "an object"),
+        status=_by_page(stored, "status", pages, _status),
+        content=_by_page(stored, "content", pages, _content),
     )
     notes = [f"Ignored the unknown key {excerpt(key)}." for key in stored if key not in KEYS][:10]
     if options.swap:
@@ -59,8 +71,9 @@ def write(graph: LinkGraph) -> bytes:
         if graph.settings:
             parts["settings"] = _dump(dict(graph.settings))
         parts["pages"] = _dump_by_line(graph.pages)
-        if graph.positions:
-            parts["positions"] = _dump_by_line(graph.positions)
+        for key in ("positions", "status", "content"):
+            if by_page := getattr(graph, key):
+                parts[key] = _dump_by_line(by_page)
         body = ",\n".join(f'  "{key}": {text}' for key, text in parts.items())
         return f"{{\n{body}\n}}\n".encode()
     except (TypeError, ValueError) as error:
@@ -126,19 +139,38 @@ def _title(stored: str) -> str:
     return stored
 
 
-def _positions(stored: dict[str, object], pages: Pages) -> dict[str, Position]:
-    positions = {}
-    for page, point in stored.items():
+def _by_page(
+    stored: dict[str, Any], key: str, pages: Pages, read_one: Callable[[str, object], T]
+) -> dict[str, T]:
+    values = {}
+    for page, value in _optional(stored, key, dict, "an object").items():
         if page.strip() not in pages:
-            raise InputError(f'"positions" names {excerpt(page)}, which is not in the graph.')
-        if not (isinstance(point, list) and len(point) == 2 and all(map(_is_coordinate, point))):
-            raise _wrong(
-                f'The place of {excerpt(page)} in "positions"',
-                "two finite numbers within a billion of 0, [x, y]",
-                point,
-            )
-        positions[page.strip()] = (float(point[0]), float(point[1]))
-    return positions
+            raise InputError(f'"{key}" names {excerpt(page)}, which is not in the graph.')
+        values[page.strip()] = read_one(page, value)
+    return values
+
+
+def _position(page: str, point: object) -> Position:
+    if not (isinstance(point, list) and len(point) == 2 and all(map(_is_coordinate, point))):
+        expected = "two finite numbers within a billion of 0, [x, y]"
+        raise _wrong(f'The place of {excerpt(page)} in "positions"', expected, point)
+    return float(point[0]), float(point[1])
+
+
+def _status(page: str, status: Any) -> int:
+    # Servers do send codes above 599. pandas writes 404.0 once a column has a gap.
+    if type(status) not in (int, float) or status not in _STATUSES:
+        expected = "an HTTP status from 100 to 999, 0 for never requested, or -1 for no response"
+        raise _wrong(f'The "status" of {excerpt(page)}', expected, status)
+    return int(status)
+
+
+def _content(page: str, fingerprint: object) -> str:
+    if not (isinstance(fingerprint, str) and fingerprint and fingerprint.isprintable()):
+        raise _wrong(
+            f'The "content" of {excerpt(page)}', 'a fingerprint in quotes, such as "9f2c"', fingerprint
+        )
+    return fingerprint
 
 
 def _is_coordinate(value: Any) -> bool:

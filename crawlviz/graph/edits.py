@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from crawlviz.errors import InputError
 from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages, Position, page_name
+from crawlviz.graph.spellings import merge_pages
 
 
 def add_page(graph: LinkGraph, name: str, at: Position) -> LinkGraph:
@@ -22,16 +23,7 @@ def rename_page(graph: LinkGraph, page: str, name: str) -> LinkGraph:
     if page_name(name) == page:
         return graph
     name = _unused(graph, name)
-
-    def renamed(each: str) -> str:
-        return name if each == page else each
-
-    return replace(
-        graph,
-        pages={renamed(each): list(map(renamed, links)) for each, links in graph.pages.items()},
-        start=tuple(map(renamed, graph.start)),
-        positions={renamed(each): at for each, at in graph.positions.items()},
-    )
+    return merge_pages(graph, {each: name if each == page else each for each in graph.pages})
 
 
 def delete_page(graph: LinkGraph, page: str) -> LinkGraph:
@@ -69,12 +61,14 @@ def toggle_start(graph: LinkGraph, page: str) -> LinkGraph:
 
 
 def replace_pages(graph: LinkGraph, pages: Pages) -> LinkGraph:
-    """Swap in other pages and links. Pages that remain keep their position, and stay start pages."""
+    """Swap in other pages and links. Pages that remain keep their position and facts, and stay start pages."""
     return replace(
         graph,
         pages=pages,
         start=tuple(page for page in graph.start if page in pages),
         positions={page: at for page, at in graph.positions.items() if page in pages},
+        status={page: status for page, status in graph.status.items() if page in pages},
+        content={page: content for page, content in graph.content.items() if page in pages},
     )
 
 

@@ -9,6 +9,10 @@ Pages = Mapping[str, Sequence[str]]
 Position = tuple[float, float]
 MAX_COORDINATE = 1e9  # Much further out, floats can no longer tell neighbouring places apart.
 
+# A page's status is its HTTP status, or one of these.
+UNREQUESTED = 0  # Found, but never requested.
+NO_RESPONSE = -1  # Requested, but no whole, readable response came.
+
 
 @dataclass(frozen=True, eq=False)
 class LinkGraph:
@@ -16,6 +20,9 @@ class LinkGraph:
 
     Every link's target is itself a key of `pages`. Nothing changes a graph once it is made.
     Use `LinkGraph.of` for names that have not been cleaned.
+
+    `status` and `content` hold only the pages for which they are known, and never change a crawl.
+    `content` is a fingerprint: pages with the same visible words, in any order, have the same one.
     """
 
     pages: Pages
@@ -23,6 +30,8 @@ class LinkGraph:
     title: str = ""
     positions: Mapping[str, Position] = field(default_factory=dict)
     settings: Mapping[str, object] = field(default_factory=dict)
+    status: Mapping[str, int] = field(default_factory=dict)
+    content: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, pages: Mapping[str, Iterable[str]], start: Iterable[str] = ()) -> "LinkGraph":
@@ -52,6 +61,11 @@ class LinkGraph:
     @property
     def link_count(self) -> int:
         return sum(map(len, self.pages.values()))
+
+    @property
+    def unrequested(self) -> int:
+        """Pages that were found but never requested. If there are any, the capture stopped early."""
+        return sum(status == UNREQUESTED for status in self.status.values())
 
 
 class GraphBuilder:

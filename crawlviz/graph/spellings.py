@@ -4,9 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TypeVar
 from urllib.parse import urlsplit
 
-from crawlviz.graph.model import LinkGraph
+from crawlviz.graph.model import UNREQUESTED, LinkGraph
+
+T = TypeVar("T")
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -40,14 +43,31 @@ def merge_spellings(graph: LinkGraph) -> tuple[LinkGraph, dict[str, list[str]]]:
 
 
 def merge_pages(graph: LinkGraph, new_names: Mapping[str, str]) -> LinkGraph:
-    """Pages that get the same name become one, with all their links in page order and the first one's position."""
+    """Pages that get the same name become one.
+
+    It has all their links in page order, the first one's position, and the facts of the one that answered best.
+    """
     pages: dict[str, list[str]] = {new_names[page]: [] for page in graph.pages}
     for page, links in graph.pages.items():
         pages[new_names[page]] += [new_names[target] for target in links]
-    placed = [page for page in reversed(list(graph.pages)) if page in graph.positions]
+    last_first = list(graph.pages)[::-1]  # Of the entries for one name, a dict keeps the last.
+    worst_first = sorted(last_first, key=lambda page: _how_well_answered(graph.status.get(page)))
+
+    def carried(values: Mapping[str, T], order: list[str]) -> dict[str, T]:
+        kept = {new_names[page]: values[page] for page in order if page in values}
+        return {page: kept[page] for page in pages if page in kept}
+
     return replace(
         graph,
         pages=pages,
         start=tuple(dict.fromkeys(new_names[page] for page in graph.start)),
-        positions={new_names[page]: graph.positions[page] for page in placed},
+        positions=carried(graph.positions, last_first),
+        status=carried(graph.status, worst_first),
+        content=carried(graph.content, worst_first),
     )
+
+
+def _how_well_answered(status: int | None) -> tuple[bool, bool, bool]:
+    """A success beats any other response, which beats no response, which beats no request."""
+    status = status or UNREQUESTED
+    return 200 <= status < 300, status > 0, status != UNREQUESTED

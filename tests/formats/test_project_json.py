@@ -27,6 +27,15 @@ def test_a_stored_version_1_file_opens():
     assert write_bytes(graph, ".json").decode() == VERSION_1.read_text(encoding="utf-8")
 
 
+def test_a_stored_file_with_page_facts_opens():
+    path = VERSION_1.with_name("version-1-facts.json")
+    reading = read_file(path)
+    graph = reading.graph
+    assert graph.status == {"/": 200, "/gone": 404, "/silent": -1, "/later": 0}
+    assert (graph.content, graph.unrequested, reading.notes) == ({"/": "9f2c"}, 1, ())
+    assert write_bytes(graph, ".json").decode() == path.read_text(encoding="utf-8")
+
+
 def test_a_target_that_is_no_key_is_added():
     assert read_bytes(stored()).graph == LinkGraph({"a": ["b"], "b": []})
 
@@ -60,6 +69,14 @@ REFUSALS = {
     '"title" holds half': stored(title="\ud800"),
     '"settings" must be': stored(settings=[]),
     "\"positions\" names 'z'": stored(positions={"z": [0, 0]}),
+    '"status" must be an object': stored(status=[200]),
+    "\"status\" names 'z'": stored(status={"z": 200}),
+    "\"status\" of 'a' must be an HTTP status .* not 42": stored(status={"a": 42}),
+    "HTTP status .* not false": stored(status={"a": False}),
+    'HTTP status .* not "404"': stored(status={"a": "404"}),
+    "\"content\" names 'z'": stored(content={"z": "9f2c"}),
+    "\"content\" of 'a' must be a fingerprint": stored(content={"a": 7}),
+    "fingerprint .*ud800": stored(content={"a": "\ud800"}),
     "must be two finite numbers": stored(positions={"a": [10**400, 0]}),
     "'NaN', which is not a finite": stored(positions={"a": [float("nan"), 0]}),
     "key 'a' appears more than once": b'{"pages": {"a": ["b"], "a": []}}',
