@@ -13,6 +13,7 @@ from crawlviz.formats import WRITERS, write_file
 from crawlviz.formats.writers import write_bytes
 from crawlviz.graph.model import LinkGraph
 from crawlviz.live.capture.limits import Limits
+from crawlviz.live.capture.report import Report, read_report
 from crawlviz.messages import say
 
 _FAILURES_LISTED = 50
@@ -21,10 +22,13 @@ _FAILURES_LISTED = 50
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("url", metavar="URL", help="the start page")
-    add("--store", type=Path, required=True, metavar="FILE", help="a SQLite file that keeps the progress")
     add("-o", "--output", type=Path, required=True, metavar="GRAPH", help=f"ends in {', '.join(WRITERS)}")
+    add("--store", type=Path, metavar="FILE", help="keeps the progress (default: GRAPH, ending in .sqlite)")
+    add("--retry-failed", action="store_true", help="request the store's failed pages again")
+    add("--max-depth", type=count, metavar="N", help="links to follow from the start (default: no limit)")
     for flag, kind, name, default, meaning in (
         ("--max-pages", count, "N", Limits.max_pages, "URLs to request, counted across resumes"),
+        ("--concurrency", count, "N", Limits.concurrency, "requests in flight; --delay still spaces them"),
         ("--delay", float, "SECONDS", Limits.delay, "the wait between requests"),
         ("--timeout", float, "SECONDS", Limits.timeout, "the time allowed for a whole response"),
     ):
@@ -34,15 +38,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     from crawlviz.live.capture.crawler import capture  # Only this command loads the HTTP and HTML libraries.
 
-    limits = Limits(arguments.max_pages, arguments.delay, arguments.timeout)
-    _check_output(arguments.output, arguments.store)
+    limits = Limits(
+        arguments.max_pages,
+        arguments.delay,
+        arguments.timeout,
+        concurrency=arguments.concurrency,
+        max_depth=arguments.max_depth,
+    )
+    write_bytes(
+        LinkGraph.of({"a": ["a"]}), arguments.output.suffix
+    )  # Refuse a format now, not after the crawl.
+    store = arguments.store or arguments.output.with_suffix(".sqlite")
+    _check_place(arguments.output, store)
+    before = read_report(store) if store.exists() else None
     try:
         with progress_bar() as progress:
-            report = capture(arguments.url, arguments.store, limits, progress)
+            report = capture(arguments.url, store, limits, progress, arguments.retry_failed)
     except KeyboardInterrupt:
         print(say("capture.interrupted"), file=sys.stderr)
         raise
     write_file(report.graph, arguments.output)
+    if report == before and not (arguments.retry_failed and report.failures):
+        print(say("capture.nothing_new", store=str(store)))
+    _print_report(report, limits)
+    print(say("capture.wrote", file=str(arguments.output)))
+    return 0
+
+
+def _print_report(report: Report, limits: Limits) -> None:
     print(*report.summary(), sep="\n")
     if report.failures:
         print(say("capture.failed"))
@@ -50,16 +73,14 @@ def execute(arguments: argparse.Namespace) -> int:
         print(f"  {printable(url)}  {printable(failure)}")
     if len(report.failures) > _FAILURES_LISTED:
         print(" ", say("capture.more_failed", count=len(report.failures) - _FAILURES_LISTED))
-    if report.unfetched:
+    if report.graph.unrequested and limits.max_depth is not None and report.requested < limits.max_pages:
+        print(say("capture.at_depth", limit=limits.max_depth))
+    elif report.graph.unrequested:
         print(say("capture.at_limit", limit=limits.max_pages))
-    print(say("capture.wrote", file=str(arguments.output)))
-    return 0
 
 
-def _check_output(output: Path, store: Path) -> None:
-    """Refuse before a long crawl what would be refused after it."""
-    write_bytes(LinkGraph.of({"a": ["a"]}), output.suffix)
+def _check_place(output: Path, store: Path) -> None:
     if os.path.realpath(output) == os.path.realpath(store):
-        raise InputError("The graph would overwrite the store. Give -o another name.")
+        raise InputError(say("capture_error.same_file"))
     if not output.parent.is_dir():
-        raise InputError(f"Can't write {output}: there is no folder {output.parent}.")
+        raise InputError(say("capture_error.no_folder", file=str(output), folder=str(output.parent)))

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from crawlviz.errors import InputError
+from crawlviz.graph.model import NO_RESPONSE
 
 APPLICATION_ID = int.from_bytes(b"crvz")
-VERSION = 1
+VERSION = 2
 ADD_URL = "INSERT OR IGNORE INTO urls (url) VALUES (?)"
 _BUSY_SECONDS = 60
 
-_LAYOUT = [
+_VERSION_1 = [
     "CREATE TABLE urls (id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, done INTEGER NOT NULL DEFAULT 0)",
     "CREATE INDEX pending ON urls (id) WHERE done = 0",
     """CREATE TABLE links (
@@ -36,18 +37,37 @@ _LAYOUT = [
     )""",
     "CREATE INDEX redirects ON visits (redirect) WHERE redirect IS NOT NULL",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
 ]
+_VERSION_2 = [
+    "ALTER TABLE visits ADD status INTEGER",
+    "ALTER TABLE visits ADD content TEXT",
+    "ALTER TABLE visits ADD too_long INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE visits ADD hash_routes INTEGER NOT NULL DEFAULT 0",
+    # The links, one a line, of a page that answered before its turn.
+    "CREATE TABLE held (id INTEGER PRIMARY KEY REFERENCES urls, links TEXT NOT NULL)",
+    "CREATE TABLE depths (id INTEGER PRIMARY KEY REFERENCES urls, depth INTEGER NOT NULL)",
+    "CREATE TABLE waits (url TEXT PRIMARY KEY, until REAL NOT NULL)",
+    "DELETE FROM visits WHERE url IN (SELECT url FROM urls WHERE done = 0)",  # Their links were never stored.
+    # Version 1 kept an error's code in its words. Of other responses only the class is known: 200 or 300.
+    f"""UPDATE visits SET status = CASE
+        WHEN failure GLOB '[1-9][0-9][0-9]*' THEN CAST(substr(failure, 1, 3) AS INTEGER)
+        WHEN redirect IS NOT NULL OR failure GLOB '*redirects*' THEN 300
+        WHEN failure IS NULL OR failure GLOB 'larger than*' OR failure GLOB '*compressed twice*' THEN 200
+        WHEN failure NOT GLOB 'disallowed*' THEN {NO_RESPONSE}
+    END""",
+]
+# A new store takes every step too, so that it can't differ from an upgraded one.
+_UPGRADES = [_VERSION_1, _VERSION_2]
 
 
 def open_store(path: Path) -> sqlite3.Connection:
-    """Open the store, or make it. Any other file is refused and left as it is."""
+    """Open the store, making or upgrading it if need be. Any other file is refused and left as it is."""
     with errors_explained(path):
         # An absolute path, or SQLite would read ":memory:" as a store that does not survive.
         db = sqlite3.connect(path.absolute(), timeout=_BUSY_SECONDS, isolation_level=None)
         try:
             with transaction(db):
-                _check_or_create(db, path)
+                _check_and_upgrade(db, path)
             _use_write_ahead_log(db)
         except BaseException:
             db.close()
@@ -74,20 +94,21 @@ def errors_explained(path: Path) -> Iterator[None]:
         raise InputError(f"Can't use {path} as a store: {error}.") from None
 
 
-def _check_or_create(db: sqlite3.Connection, path: Path) -> None:
+def _check_and_upgrade(db: sqlite3.Connection, path: Path) -> None:
     (application,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
     (changes,) = db.execute("PRAGMA schema_version").fetchone()
     # SQLite takes a file of one byte for an empty one.
-    if application == version == changes == 0 and path.stat().st_size != 1:
-        for statement in _LAYOUT:
-            db.execute(statement)
-    elif application != APPLICATION_ID:
+    is_new = application == version == changes == 0 and path.stat().st_size != 1
+    if not is_new and (application != APPLICATION_ID or version < 1):
         raise InputError(f"{path} is not a crawlviz store. Name a new file.")
-    elif version > VERSION:
+    if version > VERSION:
         raise InputError(
             f"{path} is a version {version} store, and this crawlviz reads up to version {VERSION}."
         )
+    for reached, statements in enumerate(_UPGRADES[version:], version + 1):
+        for statement in [*statements, f"PRAGMA user_version = {reached}"]:
+            db.execute(statement)
 
 
 def _use_write_ahead_log(db: sqlite3.Connection) -> None:

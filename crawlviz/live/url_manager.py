@@ -42,13 +42,7 @@ class UrlManager:
 
     def take(self) -> str | None:
         """The oldest URL that is neither done nor taken. None if there is none now: other workers may add more."""
-        with self._transaction():
-            self._release_the_dead()
-            row: tuple[int, str] | None = self._db.execute(_OLDEST_FREE).fetchone()
-            if row is None:
-                return None
-            self._db.execute("INSERT INTO taken VALUES (?, ?)", (row[0], self._name))
-            return row[1]
+        return self._take_first(_OLDEST_FREE)
 
     def mark_done(self, url: str, links: Iterable[str] = ()) -> None:
         """Store the page's links in order, queue the new ones and mark it done: all of this, or none."""
@@ -59,10 +53,7 @@ class UrlManager:
             row = self._db.execute("SELECT id, done FROM urls WHERE url = ?", (url,)).fetchone()
             if row is None or row[1]:
                 raise InputError(f"{url!r} {'is already done' if row else 'was never added'}.")
-            self._db.executemany(ADD_URL, [(target,) for target in targets])
-            self._db.executemany(_ADD_LINK, [(row[0], *link) for link in enumerate(targets)])
-            self._db.execute("UPDATE urls SET done = 1 WHERE id = ?", (row[0],))
-            self._db.execute("DELETE FROM taken WHERE id = ?", (row[0],))
+            self._finish(row[0], targets)
 
     def close(self) -> None:
         """Give back any URL that was taken and is not done."""
@@ -82,6 +73,21 @@ class UrlManager:
         refuse_inherited(self._path)
         with errors_explained(self._path), transaction(self._db):
             yield
+
+    def _take_first(self, query: str) -> str | None:
+        with self._transaction():
+            self._release_the_dead()
+            row: tuple[int, str] | None = self._db.execute(query).fetchone()
+            if row is None:
+                return None
+            self._db.execute("INSERT INTO taken VALUES (?, ?)", (row[0], self._name))
+            return row[1]
+
+    def _finish(self, number: int, links: list[str]) -> None:
+        self._db.executemany(ADD_URL, [(target,) for target in dict.fromkeys(links)])
+        self._db.executemany(_ADD_LINK, [(number, *link) for link in enumerate(links)])
+        self._db.execute("UPDATE urls SET done = 1 WHERE id = ?", (number,))
+        self._db.execute("DELETE FROM taken WHERE id = ?", (number,))
 
     def _release_the_dead(self) -> None:
         for (name,) in self._db.execute("SELECT name FROM workers WHERE name != ?", (self._name,)).fetchall():

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.live.web_site import Stall, in_turn, page, serve_site
+from tests.live.web_site import Stall, in_turn, page, reply, serve_site
 
 
 def capture(tab, url):
@@ -30,6 +30,14 @@ def test_stop_resume_and_play(tab):
     tab.press("Play this graph")
     expect(tab.player).to_be_visible()
     assert tab.saved_graph().pages[f"{site.url}/slow"] == [f"{site.url}/a"]
+
+
+def test_a_wait_shows_its_reason(tab):
+    with serve_site({"/": page("a"), "/a": reply(429, Retry_After=250)}) as site:
+        capture(tab, site.url)
+        expect(tab.page.get_by_text("s: the site answered 429.")).to_be_visible()
+        tab.press("Stop capture")
+        expect(tab.button("Resume")).to_be_visible()
 
 
 def test_a_missing_start_page_is_explained_as_plain_text(tab):

@@ -1,61 +1,21 @@
 import gzip
-import json
 import signal
-import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import closing
+import threading
 
 import pytest
 
 from crawlviz.cli import main
 from crawlviz.errors import InputError
-from crawlviz.live.capture.crawler import capture
-from crawlviz.live.capture.limits import Limits
-from crawlviz.live.capture.report import read_report
-from crawlviz.live.url_manager import UrlManager
-from tests.live.web_site import Stall, in_turn, page, redirect, reply, serve_site
-from tests.support import FIXTURES, ROOT
+from tests.live.web_site import Stall, in_turn, local, page, redirect, reply
+from tests.support import ROOT
 
 CALENDAR = {f"/day/{n}": page(n + 1, "/") for n in range(1000)}  # Endless, as far as any test goes.
 
 
-@pytest.fixture
-def site():
-    with serve_site() as site:
-        yield site
-
-
-@pytest.fixture
-def elsewhere():
-    with serve_site() as site:
-        yield site
-
-
-@pytest.fixture
-def run(site, tmp_path):
-    def run(url=site.url, **limits):
-        return capture(url, tmp_path / "store", Limits(**{"delay": 0, "timeout": 120, **limits}))
-
-    return run
-
-
-def local(site, value):
-    return json.loads(json.dumps(value).replace(site.url, ""))
-
-
 def command(site, folder, name="site"):
-    return [
-        "capture",
-        site.url,
-        "--store",
-        f"{folder / name}.db",
-        "--delay",
-        "0",
-        "-o",
-        f"{folder / name}.json",
-    ]
+    return ["capture", site.url, "--delay", "0", "-o", f"{folder / name}.json"]
 
 
 def test_a_site_with_cycles_redirects_errors_rules_and_a_calendar(site, elsewhere, run):
@@ -88,7 +48,21 @@ def test_a_site_with_cycles_redirects_errors_rules_and_a_calendar(site, elsewher
     ]
     failures = {"/gone": "404 Not Found", "/ping": "redirect loop", "/pong": "redirect loop"}
     assert local(site, report.failures) == failures
-    assert (report.off_site, report.disallowed, report.unfetched, report.needs_javascript) == (2, 2, 1, False)
+    status = local(site, report.graph.status)
+    assert [status[path] for path in ("/", "/old", "/gone", "/notes.txt", "/day/3")] == [
+        200,
+        302,
+        404,
+        200,
+        0,
+    ]
+    assert list(local(site, report.graph.content)) == ["/", "/a", "/day/0", "/day/1", "/day/2"]
+    assert (report.off_site, report.disallowed, report.graph.unrequested, report.needs_javascript) == (
+        2,
+        2,
+        1,
+        False,
+    )
     assert site.requests == ["/robots.txt", *local(site, list(report.graph.pages))[:12]]
     assert elsewhere.requests == []
     assert [agent.partition("/")[0] for agent in site.agents] == ["crawlviz"]
@@ -134,19 +108,6 @@ def test_a_start_that_cannot_be_fetched_is_an_error_and_leaves_the_store_free(si
     assert run(f"{site.url}/b").requested == 1
 
 
-def test_busy_pages_are_retried_after_the_wait_they_ask_for(site, run):
-    site.routes = {
-        "/": page("busy", "down", "closed"),
-        "/busy": in_turn(reply(429, Retry_After=2), page()),
-        "/down": reply(503, Retry_After=0),
-        "/closed": reply(503, Retry_After=86_400),
-    }
-    began = time.monotonic()
-    assert list(local(site, run().failures)) == ["/down", "/closed"]
-    assert time.monotonic() - began > 1.9  # A lower bound, which load can't break.
-    assert site.requests[2:] == ["/busy"] * 2 + ["/down"] * 4 + ["/closed"]
-
-
 def test_size_is_bounded_after_decompression(site, run):
     site.routes = {
         "/": reply(body=gzip.compress(b"<a href=big></a><a href=bad></a>"), Content_Encoding="gzip"),
@@ -174,21 +135,6 @@ def test_a_start_that_is_not_html_gets_a_hint(site, run):
     assert "sent as HTML" in run().summary()[-1]
 
 
-def test_an_outage_stops_the_capture_and_fails_no_page(site, run):
-    def go_down(request):
-        site.shutdown()
-        site.socket.close()
-        page("c")(request)
-
-    site.routes = {"/": page("a", "b"), "/a": go_down}
-    with pytest.raises(InputError, match="any more: no connection could be made"):
-        run()
-    assert run(max_pages=2).unfetched == 2
-    with serve_site({"/b": page(), "/c": page()}, port=site.server_port) as again:
-        assert run().failures == {}
-        assert again.requests == ["/robots.txt", "/b", "/c"]
-
-
 def test_a_store_of_another_site_is_refused(site, elsewhere, run):
     site.routes = {"/": page()}
     run()
@@ -206,6 +152,7 @@ def test_a_store_of_another_site_is_refused(site, elsewhere, run):
         (["--store", "missing/site.db"], "Can't use"),
         (["--delay", "nan"], "delay"),
         (["--max-pages", "0"], "page limit"),
+        (["--concurrency", "0"], "concurrency must be from 1 to 64"),
     ],
 )
 def test_bad_flags_are_refused_before_any_request(site, tmp_path, monkeypatch, capsys, flags, cause):
@@ -234,14 +181,90 @@ def test_the_same_graph_after_an_interruption(site, tmp_path, name, status):
     assert (tmp_path / "site.json").read_bytes() == (tmp_path / "whole.json").read_bytes()
 
 
-def test_a_version_1_store_opens(tmp_path):
-    store = tmp_path / "store"
-    with closing(sqlite3.connect(store)) as db:
-        db.executescript((FIXTURES / "stored" / "capture-v1.sql").read_text(encoding="utf-8"))
-    home, gone, later = (f"http://127.0.0.1:8000/{path}" for path in ("", "gone", "later"))
-    report = read_report(store)
-    assert report.graph.pages == {home: [gone, later, gone], gone: [], later: []}
-    assert (report.failures, report.off_site, report.unfetched) == ({gone: "404 Not Found"}, 1, 1)
-    with UrlManager(store) as urls:
-        assert urls.take() == later  # Its worker was killed.
-        urls.mark_done(later, [home])
+def test_the_store_is_beside_the_output_and_an_old_capture_is_called_old(site, tmp_path, capsys):
+    site.routes = {"/": page("a"), "/a": in_turn(reply(404), page())}
+    said = []
+    for flags in (["--max-depth", "0"], [], [], ["--retry-failed"]):
+        assert main([*command(site, tmp_path), *flags]) == 0
+        said.append(capsys.readouterr().out)
+    assert "Stopped at depth 0" in said[0]
+    assert ["Nothing was requested" in text for text in said] == [False, False, True, False]
+    assert ["1 failed" in text for text in said] == [False, True, True, False]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["site.json", "site.sqlite"]
+
+
+def test_requests_overlap_and_the_graph_is_that_of_one_at_a_time(site, run):
+    together, deep = threading.Barrier(3, timeout=60), threading.Event()
+
+    def after(wait, answer):
+        return lambda request: (wait(), answer(request))
+
+    routes = {"/": page(*"abcd"), "/a": page(*"xy"), "/b": page(*"yz"), "/c": page(*"zw"), "/d": page("v")}
+    site.routes = routes
+    one_at_a_time = run(max_pages=8, store="other")
+    site.routes = routes | {
+        "/a": after(lambda: (together.wait(), deep.wait(60)), routes["/a"]),  # The first answers last.
+        "/b": after(together.wait, routes["/b"]),
+        "/c": after(together.wait, routes["/c"]),
+        "/d": after(deep.set, routes["/d"]),
+    }
+    requested = sorted(site.requests)
+    site.requests.clear()
+    assert run(max_pages=8, concurrency=3) == one_at_a_time
+    assert sorted(site.requests) == requested
+
+
+def test_pages_that_answered_before_their_turn_are_not_requested_again(site, run):
+    def stop_at_last_page(_, doing):
+        if doing == "Page 4 of 4 so far" and "/a" in site.requests:
+            raise InterruptedError
+
+    site.routes = {"/": page(*"abc"), "/a": in_turn(Stall(), page("x")), "/b": page("y"), "/c": page()}
+    with pytest.raises(InterruptedError):
+        run(concurrency=2, progress=stop_at_last_page)
+    site.requests.clear()
+    run()
+    assert site.requests == ["/robots.txt", "/a", "/x", "/y"]
+
+
+def test_depth_counts_links_but_not_redirects(site, run):
+    site.routes = CALENDAR | {"/": page("a", "old"), "/a": page("day/0"), "/old": redirect("/day/0")}
+    assert local(site, run(max_depth=1).graph.status) == {
+        "/": 200,
+        "/a": 200,
+        "/old": 302,
+        "/day/0": 200,
+        "/day/1": 0,
+    }
+    assert run(max_depth=3).requested == 6
+
+
+def test_a_retry_gives_the_graph_of_a_capture_that_never_failed(site, run):
+    site.routes = CALENDAR | {"/": page(*"ab"), "/a": reply(500), "/b": page("c"), "/c": page("day/0")}
+    assert len(run(max_depth=3).failures) == 1
+    site.routes["/a"] = page("day/0")  # A shorter way, which brings /day/1 within the depth.
+    site.requests.clear()
+    retried = run(max_depth=3, retry_failed=True)
+    assert site.requests == ["/robots.txt", "/", "/a", "/day/1"]
+    assert retried == run(max_depth=3, store="other")
+
+
+def test_a_start_that_refreshes_to_another_site_is_followed(site, elsewhere, run):
+    elsewhere.routes = {"/": reply(body=f"<meta http-equiv=refresh content='0;url={site.url}'>".encode())}
+    site.routes = {"/": reply(Refresh="0; url=/a"), "/a": page()}
+    assert local(site, run(elsewhere.url).graph.pages) == {"/": ["/a"], "/a": []}
+
+
+def test_long_urls_are_left_out_and_counted(site, run):
+    long = "/" + "x" * 3000
+    site.routes = {"/": page(long, "a"), "/a": redirect(long)}
+    report = run()
+    assert local(site, report.graph.pages) == {"/": ["/a"], "/a": []}
+    assert "2 links were too long" in report.summary()[-1]
+    with pytest.raises(InputError, match="longer than 2,083"):
+        run(site.url + long)
+
+
+def test_a_site_that_routes_by_fragment_gets_a_hint(site, elsewhere, run):
+    site.routes = {"/": page("#/cart", "/#!/help", "#top", "#!", f"{elsewhere.url}/#/a")}
+    assert run().summary()[-1].startswith("2 links route by")

@@ -43,11 +43,22 @@ def proxy(monkeypatch):
 
 
 def test_a_start_that_redirects_to_trusted_https(plain, secure, tmp_path, monkeypatch):
-    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))  # Read on import, hence a new process.
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))
     flags = ["--store", tmp_path / "store", "--delay", "0", "-o", tmp_path / "site.json"]
     subprocess.run([sys.executable, "-m", "crawlviz", "capture", plain.url, *flags], cwd=ROOT, check=True)
     pages = json.loads((tmp_path / "site.json").read_bytes())["pages"]
     assert pages == {f"{secure.url}/": [f"{secure.url}/a"], f"{secure.url}/a": []}
+
+
+def test_the_system_is_asked_where_python_has_no_file_of_authorities(secure, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    with pytest.raises(InputError, match="not trusted"):
+        capture(secure.url, tmp_path / "store", LIMITS)
+    if sys.platform == "linux":  # Elsewhere a test can't add to the system's store.
+        (tmp_path / "key.pem").unlink()
+        subprocess.run(["openssl", "rehash", tmp_path], check=True, capture_output=True)
+        monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+        assert capture(secure.url, tmp_path / "store", LIMITS).requested == 2
 
 
 def test_an_untrusted_certificate_is_named_with_its_server(plain, secure, tmp_path):

@@ -10,7 +10,7 @@ from crawlviz.errors import InputError
 from crawlviz.live.capture.fetcher import Fetcher
 from crawlviz.live.capture.html_page import read_html
 from crawlviz.live.capture.limits import Limits
-from crawlviz.live.capture.robots import parse_rules
+from crawlviz.live.capture.robots import Rules
 from crawlviz.live.capture.urls import start_url
 from tests.live.web_site import serve_site
 
@@ -31,8 +31,24 @@ SITE = "http://127.0.0.1"
         ("", "<a href=/é>".encode("cp1252"), ["/%C3%A9"]),
         ("latin1", b"<a href=/?q=&euro;&#x9996;>", ["/?q=%80%26%2339318%3B"]),
         ("hex", "<a href=/é>".encode(), ["/%C3%A9"]),
+        ("", b"<template><base href=/b/><template></template><a href=no></template><a href=x>", ["/a/x"]),
+        ("", b"<TEMPLATE><table><tr><td><a href=no></TEMPLATE ><a href=/x>", ["/x"]),
+        ("", b"<div><template></div><iframe src=no></iframe></template></template><a href=/x>", ["/x"]),
+        ("", b"<template shadowrootmode=open><base href=/b/><a href=x></template>", ["/a/x"]),
+        ("", b"<textarea><a href=no></textarea><title><a href=no></title><a href=/x>", ["/x"]),
+        ("", b"<a href=/?a&copy=1&num;>", ["/?a&copy=1"]),
+        ("gb2312", "<a href=/镕>".encode("gbk"), ["/%E9%95%95"]),
+        ("", b"<!-- <meta charset=koi8-r> --><a href=/\xc3\xa9>", ["/%C3%A9"]),
+        ("", b"<frameset><frame src=/menu><frame src=''><frame src=/main></frameset>", ["/menu", "/main"]),
+        ("", b"<iframe src=/x><a href=no></iframe><iframe src=no srcdoc=hi></iframe>", ["/x"]),
+        (
+            "",
+            b"<meta http-equiv=Refresh content=\"0; URL = '/x'y\"><meta http-equiv=refresh content=30>",
+            ["/x"],
+        ),
+        ("", b"<meta http-equiv=refresh content=1.5,next><meta name=refresh content=0;no>", ["/a/next"]),
     ],
-    ids=range(11),
+    ids=lambda _: "",
 )
 def test_links(charset, body, links):
     page = read_html(f"{SITE}/a/page", f"text/html; charset={charset}", body)
@@ -54,10 +70,54 @@ def test_links(charset, body, links):
         ("User-agent: *|Crawl-delay: 1|User-agent: other|Disallow: /", "/a", False),
         ("User-agent: *|Disallow: /|Allow: /a/index.html", "/a/", False),
         ("User-agent: *|Disallow: /|Allow: /a/index.html", "/a/index.html", True),
+        ("User-agent: *|Disallow: /%D6%D0%CE%C4", "/%D0%C2%CE%C5", True),
+        ("User-agent: *|Disallow: /%D6%D0%CE%C4", "/%d6%d0%ce%c4/a", False),
+        ("User-agent: *|Disallow: /\udcd6\udcd0", "/%D6%D0", False),
+        ("User-agent: *|Disallow: /\udcd6\udcd0", "/%D0%C2", True),
+        ("User-agent: *|Disallow: /%E4%B8", "/%E4%B8%AD", False),
+        ("User-agent: *|Disallow: /à", "/%C3%A9", True),
     ],
 )
 def test_robots_rules(rules, path, allowed):
-    assert parse_rules(rules.replace("|", "\r\n").encode()).can_fetch(SITE + path, "crawlviz") == allowed
+    assert Rules(rules.replace("|", "\r\n").encode(errors="surrogateescape")).allow(SITE + path) == allowed
+
+
+@pytest.mark.parametrize(
+    ("rules", "seconds"),
+    [
+        ("User-agent: *|Crawl-delay: 1.5", 1.5),
+        ("User-agent: *|Crawl-delay: 9|User-agent: crawlviz|Crawl-delay: 2", 2),
+        ("User-agent: *|Crawl-delay: 1|User-agent: other|Crawl-delay: 9", 1),
+        ("User-agent: *|Crawl-delay: nan", 0),
+    ],
+)
+def test_crawl_delay(rules, seconds):
+    assert Rules(rules.replace("|", "\n").encode()).crawl_delay == seconds
+
+
+@pytest.mark.parametrize(
+    ("body", "same"),
+    [
+        (b"<ul><li>tea<li><a href='?session=7'>caf&eacute;</a>, tea", True),
+        (b"tea<script>a</script> <style>b</style>tea<template>c</template><!-- d --> caf\xc3\xa9", True),
+        (b"caf&eacute; tea", False),
+        (b"caf&eacute; tea milk", False),
+    ],
+)
+def test_the_fingerprint_is_of_the_visible_words_in_any_order(body, same):
+    stored_by_an_earlier_capture = "ca34874607f3846a"  # Of "café tea tea".
+    assert (read_html(SITE, "text/html", body).content == stored_by_an_earlier_capture) == same
+
+
+def test_a_long_base_costs_only_the_links_that_depend_on_it():
+    body = f"<base href=/{'b' * 50_000}/><a href=/kept>" + "".join(f"<a href={n}>" for n in range(500))
+    page = read_html(SITE, "text/html", body.encode())
+    assert (page.links, page.too_long) == ([f"{SITE}/kept"], 500)
+
+
+def test_the_links_of_one_page_are_bounded_together():
+    page = read_html(SITE, "text/html", f"<base href=/{'b' * 1981}/>{'<a href=x>' * 6000}".encode())
+    assert (len(page.links[0]), len(page.links), page.too_long) == (2000, 5000, 1000)
 
 
 @pytest.mark.parametrize("typed", ["", "ftp://127.0.0.1/", "/a/b", "two words", "http://a:b@127.0.0.1/"])

@@ -1,5 +1,6 @@
 """A small web site on this machine, which remembers what it was asked."""
 
+import json
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -30,6 +31,11 @@ def in_turn(*replies):
     return lambda request: (waiting.pop(0) if len(waiting) > 1 else waiting[0])(request)
 
 
+def local(site, value):
+    """The value without the site's address in its URLs."""
+    return json.loads(json.dumps(value).replace(site.url, ""))
+
+
 class Stall:
     """Never answers, so that a test can act while a request is in flight."""
 
@@ -52,9 +58,15 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = (
+        64  # With the default 5, requests made at once would wait for the kernel to try again.
+    )
+
+
 @contextmanager
 def serve_site(routes=(), tls=None, port=0):
-    with ThreadingHTTPServer(("127.0.0.1", port), _Handler) as server:
+    with _Server(("127.0.0.1", port), _Handler) as server:
         server.routes, server.requests, server.agents = dict(routes), [], set()
         server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         if tls:

@@ -1,8 +1,8 @@
 """Capture a real site, and play its graph."""
 
+import json
 import os
 import tempfile
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import streamlit as st
@@ -12,26 +12,14 @@ from crawlviz.dashboard.project import Project
 from crawlviz.dashboard.widgets import progress_in, show_error
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.errors import InputError
+from crawlviz.files import save_bytes
 from crawlviz.live.capture.limits import Limits
-from crawlviz.live.capture.report import Report, read_report
+from crawlviz.live.capture.report import Report
+from crawlviz.live.capture.shelf import KEPT, Shelf
 from crawlviz.live.capture.urls import is_loopback, start_url
 from crawlviz.messages import say
 
-_MAX_PAGES = 5_000  # Visitors share a server, and their stores don't outlast them.
-
-
-@dataclass
-class _Job:
-    """One visitor's capture. Its folder is deleted when it is replaced, or when their session is dropped."""
-
-    url: str
-    folder: tempfile.TemporaryDirectory[str] = field(
-        default_factory=lambda: tempfile.TemporaryDirectory(prefix="crawlviz-", ignore_cleanup_errors=True)
-    )
-
-    @property
-    def store(self) -> Path:
-        return Path(self.folder.name, "capture.sqlite")
+_MAX_PAGES = 5_000  # Visitors share a server.
 
 
 def capture_page() -> st.Page:
@@ -44,77 +32,108 @@ def capture_allowed() -> bool:
     return os.environ.get("CRAWLVIZ_ALLOW_CAPTURE") == "1" or is_loopback(address)
 
 
+def capture_folder() -> Path:
+    """Where this visitor's captures and their form are kept."""
+    return Path(current_workspace().remember("capture folder", None, tempfile.TemporaryDirectory).name)
+
+
 def show_capture() -> None:
     st.subheader(say("capture_page.title"), anchor=False)
     if not capture_allowed():  # Asked on every run, so no message from a browser gets past it.
         st.info(say("capture_page.off"))
         return
-    st.caption(say("capture_page.about"))
-    typed, limits, pressed = _ask()
+    st.caption(say("capture_page.about", kept=KEPT))
+    shelf = Shelf(capture_folder())
+    typed, limits, pressed = _ask(capture_folder() / "form.json")
     status, result = st.empty(), st.empty()  # Both made now, so that an old report goes while the crawl runs.
     try:
-        if pressed:
-            with status.container():
-                _run(_job_for(start_url(typed)), limits)
+        with status.container():
+            if pressed:
+                url = start_url(typed)
+                _run(shelf, _unfinished(shelf, url, limits), url, limits)
+            elif again := st.session_state.pop("capture_again", None):
+                number, url, retry_failed = again
+                _run(shelf, number, url, limits, retry_failed)
         status.empty()
     except InputError as error:
         with status.container():
             show_error(str(error), "capture")
-    job: _Job | None = st.session_state.get("capture_job")
-    if job and (report := read_report(job.store)):
-        with result:
-            _show_report(job, report, limits)
+    if reports := shelf.reports():
+        with result.container(border=True):
+            number = _choose(reports)
+            _show_report(shelf, number, reports[number], limits)
 
 
-def _ask() -> tuple[str, Limits, bool]:
-    # Streamlit forgets a widget's value while another page is open.
-    typed, limits = st.session_state.get("capture_form", ("", Limits()))
-    for key, value in (("url", typed), ("pages", limits.max_pages), ("delay", limits.delay)):
-        st.session_state.setdefault(f"site_{key}", value)
-    resumed = st.session_state.get("capture_resume")
+def _ask(saved: Path) -> tuple[str, Limits, bool]:
+    # Streamlit forgets a widget's value while another page is open, and at a reload.
+    values = json.loads(saved.read_bytes()) if saved.exists() else ["", Limits.max_pages, Limits.delay]
+    for key, value in zip(("site_url", "site_pages", "site_delay"), values, strict=True):
+        st.session_state.setdefault(key, value)
     with st.form("capture", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input(say("capture_page.start"), placeholder="https://example.com/", key="site_url")
         pages = st.number_input(say("capture_page.most"), 1, _MAX_PAGES, step=50, key="site_pages", width=160)
         delay = st.number_input(say("capture_page.delay"), 0.0, 60.0, step=0.25, key="site_delay", width=190)
-        pressed = st.form_submit_button(say("capture_page.capture"), type="primary") or resumed
-    limits = Limits(int(pages), float(delay))
-    st.session_state.capture_form = typed, limits
-    if resumed and "capture_job" in st.session_state:
-        typed = st.session_state.capture_job.url
-    return typed, limits, bool(pressed)
+        pressed = st.form_submit_button(say("capture_page.capture"), type="primary")
+    if pressed:
+        save_bytes(saved, json.dumps([typed, pages, delay]).encode())
+    return typed, Limits(int(pages), float(delay)), pressed
 
 
-def _job_for(url: str) -> _Job:
-    job: _Job | None = st.session_state.get("capture_job")
-    if job is None or job.url != url:
-        job = st.session_state.capture_job = _Job(url)
-    return job
+def _unfinished(shelf: Shelf, url: str, limits: Limits) -> int | None:
+    """The number of the latest capture of `url`, if that has more to do."""
+    for number, report in shelf.reports().items():
+        if report.typed == url:
+            return number if _can_go_on(report, limits) else None
+    return None
 
 
-def _run(job: _Job, limits: Limits) -> None:
+def _can_go_on(report: Report, limits: Limits) -> bool:
+    return report.graph.unrequested > 0 and report.requested < limits.max_pages
+
+
+def _run(shelf: Shelf, number: int | None, url: str, limits: Limits, retry_failed: bool = False) -> None:
     from crawlviz.live.capture.crawler import capture  # Most visitors never need its libraries.
 
+    st.session_state.capture_shown = number
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bar = st.container().empty()
         # Any click makes Streamlit end this run at its next progress update, and so does closing the tab.
         st.button(say("capture_page.stop"))
-    with progress_in(bar) as progress:
-        capture(job.url, job.store, limits, progress)
+    with shelf.store_for(number) as store, progress_in(bar) as progress:
+        capture(url, store, limits, progress, retry_failed)
 
 
-def _show_report(job: _Job, report: Report, limits: Limits) -> None:
-    with st.container(border=True):
-        st.text("\n".join([job.url, *report.summary()]))
-        at_limit = report.requested >= limits.max_pages
-        if report.unfetched and at_limit:
-            st.caption(say("capture_page.at_limit"))
-        with st.container(horizontal=True):
-            if st.button(say("capture_page.play"), type="primary"):
-                current_workspace().apply(Project.open(report.graph, notes=report.summary()))
-                st.switch_page(play_page())
-            if report.unfetched and not at_limit:
-                st.button(say("capture_page.resume"), key="capture_resume")
-            st.button(say("capture_page.discard"), on_click=lambda: st.session_state.pop("capture_job", None))
+def _choose(reports: dict[int, Report]) -> int:
+    newest = max(reports)
+    if len(reports) == 1:
+        st.text(reports[newest].typed)
+        return newest
+    if st.session_state.get("capture_shown") not in reports:
+        st.session_state.capture_shown = newest
+    labels = {
+        number: say("capture_page.numbered", number=number, url=each.typed)
+        for number, each in reports.items()
+    }
+    return st.selectbox(say("capture_page.kept"), labels, format_func=labels.__getitem__, key="capture_shown")
+
+
+def _show_report(shelf: Shelf, number: int, report: Report, limits: Limits) -> None:
+    def go_on(retry_failed: bool) -> None:
+        st.session_state.capture_again = number, report.typed, retry_failed
+
+    st.text("\n".join(report.summary()))
+    if report.graph.unrequested and not _can_go_on(report, limits):
+        st.caption(say("capture_page.at_limit"))
+    with st.container(horizontal=True):
+        if st.button(say("capture_page.play"), type="primary"):
+            current_workspace().apply(Project.open(report.graph, notes=report.summary()))
+            st.switch_page(play_page())
+        if _can_go_on(report, limits):
+            st.button(say("capture_page.resume"), on_click=go_on, args=[False])
         if report.failures:
-            urls, why = say("capture_page.failed_url"), say("capture_page.why")
-            st.dataframe({urls: list(report.failures), why: list(report.failures.values())}, hide_index=True)
+            st.button(say("capture_page.retry"), on_click=go_on, args=[True])
+        st.button(say("capture_page.discard"), on_click=shelf.discard, args=[number])
+    if report.failures:
+        urls, why = say("capture_page.failed_url"), say("capture_page.why")
+        failures = {urls: list(report.failures), why: list(report.failures.values())}
+        st.dataframe(failures, hide_index=True, height=250 if len(report.failures) > 6 else "auto")

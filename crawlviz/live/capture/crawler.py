@@ -2,107 +2,144 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import aclosing, closing
+from contextlib import aclosing
+from dataclasses import replace
 from pathlib import Path
 
 from crawlviz.errors import InputError
-from crawlviz.live.capture.fetcher import Fetcher, Response
+from crawlviz.live.capture.fetcher import Fetcher, Response, stop_for_long_wait
 from crawlviz.live.capture.html_page import read_html
-from crawlviz.live.capture.limits import MAX_REDIRECTS, Limits
-from crawlviz.live.capture.log import CaptureLog, Visit
+from crawlviz.live.capture.limits import MAX_REDIRECTS, MAX_URL_LENGTH, Limits
+from crawlviz.live.capture.outages import OutageGuard
+from crawlviz.live.capture.queue import CaptureQueue, Visit
 from crawlviz.live.capture.report import Report, read_report
-from crawlviz.live.capture.robots import Robots
+from crawlviz.live.capture.robots import Robots, Rules
 from crawlviz.live.capture.urls import site_of, start_url
 from crawlviz.live.store import errors_explained
-from crawlviz.live.url_manager import UrlManager
 from crawlviz.messages import say
 
+Progress = Callable[[float, str], object]
 _TICK_SECONDS = 0.2
 
 
 def capture(
-    url: str, store: Path, limits: Limits, progress: Callable[[float, str], object] = lambda *_: None
+    url: str, store: Path, limits: Limits, progress: Progress = lambda *_: None, retry_failed: bool = False
 ) -> Report:
     """`progress` is called several times a second, even during a slow request. To stop, let it raise."""
-    asyncio.run(_capture(start_url(url), store, limits, progress))
+    asyncio.run(_capture(start_url(url), store, limits, progress, retry_failed))
     report = read_report(store)
     assert report is not None
     return report
 
 
-async def _capture(typed: str, store: Path, limits: Limits, progress: Callable[[float, str], object]) -> None:
-    with errors_explained(store), closing(CaptureLog(store)) as log, UrlManager(store) as urls:
+async def _capture(typed: str, store: Path, limits: Limits, progress: Progress, retry_failed: bool) -> None:
+    with errors_explained(store), CaptureQueue(store, limits) as queue:
         async with aclosing(Fetcher(limits)) as fetcher:
-            crawler = _Crawler(urls, log, fetcher, limits.max_pages)
-            crawling = asyncio.create_task(crawler.crawl(typed))
+            crawler = _Crawler(queue, fetcher, limits.concurrency)
+            crawling = asyncio.create_task(crawler.crawl(typed, retry_failed))
             try:
                 while not crawling.done():
                     progress(*crawler.progress())
                     await asyncio.wait([crawling], timeout=_TICK_SECONDS)
             finally:
-                crawling.cancel()
+                await _cancel({crawling})
             crawling.result()
 
 
 class _Crawler:
-    def __init__(self, urls: UrlManager, log: CaptureLog, fetcher: Fetcher, max_pages: int) -> None:
-        self._urls, self._log, self._fetcher, self._max_pages = urls, log, fetcher, max_pages
+    def __init__(self, queue: CaptureQueue, fetcher: Fetcher, concurrency: int) -> None:
+        self._queue, self._fetcher, self._concurrency = queue, fetcher, concurrency
         self._robots = Robots(fetcher)
+        self._guard = OutageGuard(fetcher, queue)
         self._fetched_early: dict[str, Response] = {}
 
-    async def crawl(self, typed: str) -> None:
-        if self._log.start_for(typed) is None:
-            self._log.begin(typed, await self._find_start(typed))
-        while (pending := self._log.first_pending()) and pending <= self._max_pages:
-            url = self._urls.take()
-            if url is None or self._log.number_of(url) > self._max_pages:
-                await asyncio.sleep(_TICK_SECONDS)  # Another process has the last pages.
-                continue
-            visit, links = await self._visit(url)
-            self._log.record(visit)
-            self._urls.mark_done(url, links)
+    async def crawl(self, typed: str, retry_failed: bool) -> None:
+        start = self._queue.start_for(typed) or await self._find_start(typed)
+        self._queue.begin(typed, start)
+        failed = self._queue.failed() if retry_failed else []
+        if self._queue.is_finished() and not failed:
+            return
+        rules = await self._robots.rules_for(start)
+        if failed:
+            await self._guard.require_site_up()  # Or what is known of these pages would go for nothing.
+            self._queue.request_again(failed)
+        await self._visit_all(rules)
 
     def progress(self) -> tuple[float, str]:
-        pending = self._log.first_pending()
-        if pending is None:
-            return 0, say("capture.starting")
-        total = min(self._log.urls_found(), self._max_pages)
-        number = min(pending, total)
-        return (number - 1) / total, say("capture.progress", number=number, total=total)
+        answered, total = self._queue.counts()
+        doing = (
+            say("capture.progress", number=min(answered + 1, total), total=total)
+            if total
+            else say("capture.starting")
+        )
+        if waiting := self._fetcher.pace.reason_for_waiting():
+            doing = say("capture.progress_waiting", progress=doing, waiting=waiting)
+        return answered / (total or 1), doing
 
     async def _find_start(self, url: str) -> str:
         """Follow the start's redirects. The site is where they end, and the graph starts where they enter it."""
         hops = self._fetched_early
         while url not in hops and len(hops) <= MAX_REDIRECTS:
-            if not await self._robots.allows(url):
-                raise InputError(f"The site's robots.txt disallows the start page {url}")
+            if not (await self._robots.rules_for(url)).allow(url):
+                raise InputError(say("capture_error.start_disallowed", url=url))
             response = hops[url] = await self._fetcher.get(url)
+            stop_for_long_wait(url, response)
             if response.failure:
-                raise InputError(f"Can't fetch the start page {url}: {response.failure}.")
-            if response.redirect is None:
+                raise InputError(say("capture_error.start_failed", url=url, why=response.failure))
+            target = response.redirect or _moved_site(url, response)
+            if target is None:
                 return _first_on_last_site(list(hops))
-            url = response.redirect
-        raise InputError(f"Can't fetch the start page {next(iter(hops))}: its redirects never end.")
+            url = start_url(target)
+        raise InputError(say("capture_error.start_loops", url=next(iter(hops))))
 
-    async def _visit(self, url: str) -> tuple[Visit, list[str]]:
-        if not await self._robots.allows(url):
-            return Visit(url, "disallowed by robots.txt since it was found"), []
-        response = self._fetched_early.pop(url, None) or await self._fetcher.get(url)
-        if not response.connected:  # Going on would mark every waiting page as failed, for good.
-            raise InputError(
-                f"Can't reach {site_of(url)} any more: {response.failure}. "
-                "The progress is kept, so run the capture again when the site is back."
-            )
-        if response.redirect and self._log.redirects_before(url) >= MAX_REDIRECTS:
-            return Visit(url, f"more than {MAX_REDIRECTS} redirects in a row"), []
-        page = read_html(url, response.content_type, response.body)
-        # A redirect is a link like any other, so each hop meets the same checks.
-        found = [response.redirect] if response.redirect else page.links
-        inside = f"{site_of(url)}/"
-        on_site = [link for link in found if link.startswith(inside)]
-        links = [link for link in on_site if await self._robots.allows(link)]
-        left_out = len(found) - len(on_site), len(on_site) - len(links)
-        return Visit(url, response.failure, response.redirect, *left_out, page.has_scripts), links
+    async def _visit_all(self, rules: Rules) -> None:
+        visits: set[asyncio.Task[None]] = set()
+        try:
+            while not self._queue.is_finished():
+                while len(visits) < self._concurrency and (url := self._queue.take()):
+                    visits.add(asyncio.create_task(self._visit(url, rules)))
+                if not visits:
+                    await asyncio.sleep(_TICK_SECONDS)  # Another process has the last pages.
+                    continue
+                ended, _ = await asyncio.wait(visits, return_when=asyncio.FIRST_COMPLETED)
+                for visit in ended:
+                    visit.result()
+                visits -= ended
+        finally:
+            await _cancel(visits)
+
+    async def _visit(self, url: str, rules: Rules) -> None:
+        if rules.allow(url):
+            response = self._fetched_early.pop(url, None) or await self._guard.get(url)
+            self._queue.record(*_read(url, response, rules))
+        else:
+            self._queue.record(Visit(url, say("capture_failure.disallowed")), [])
+
+
+def _read(url: str, response: Response, rules: Rules) -> tuple[Visit, list[str]]:
+    """The visit, and the links that the capture may follow."""
+    visit = Visit(url, response.failure, response.redirect, status=response.status)
+    # A redirect is a link like any other, so each hop meets the same checks.
+    found = [response.redirect] if response.redirect else []
+    if response.redirect and len(response.redirect) > MAX_URL_LENGTH:
+        visit, found = replace(visit, redirect=None, too_long=1), []
+    elif response.content_type:
+        page = read_html(url, response.content_type, response.body, response.refresh)
+        visit = replace(visit, has_scripts=page.has_scripts, content=page.content)
+        visit, found = replace(visit, too_long=page.too_long, hash_routes=page.hash_routes), page.links
+    inside = f"{site_of(url)}/"
+    on_site = [link for link in found if link.startswith(inside)]
+    allowed = set(filter(rules.allow, set(on_site)))
+    links = [link for link in on_site if link in allowed]
+    return replace(visit, off_site=len(found) - len(on_site), disallowed=len(on_site) - len(links)), links
+
+
+def _moved_site(url: str, response: Response) -> str | None:
+    """Where a page leads that does nothing but refresh to another site."""
+    page = read_html(url, response.content_type, response.body, response.refresh)
+    if page.refreshes and len(set(page.links)) == 1 and site_of(page.links[0]) != site_of(url):
+        return page.links[0]
+    return None
 
 
 def _first_on_last_site(hops: list[str]) -> str:
@@ -110,3 +147,10 @@ def _first_on_last_site(hops: list[str]) -> str:
     while len(set(map(site_of, hops))) > 1:
         hops = hops[1:]
     return hops[0]
+
+
+async def _cancel(tasks: set[asyncio.Task[None]]) -> None:
+    """Waits for them, so that none outlives the store or the connections."""
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

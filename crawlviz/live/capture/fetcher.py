@@ -1,10 +1,12 @@
-"""Polite HTTP requests, one at a time, each bounded in size and in total time."""
+"""Polite HTTP requests, each bounded in size and in total time."""
 
-import asyncio
+import os
+import ssl
+import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC
+from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http.client import responses
 from importlib import metadata
@@ -13,18 +15,20 @@ from urllib.parse import quote
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
+import truststore
 import yarl
 
 from crawlviz.errors import InputError
-from crawlviz.live.capture.limits import Limits
+from crawlviz.graph.model import NO_RESPONSE
+from crawlviz.live.capture.limits import LONGEST_WAIT, Limits
+from crawlviz.live.capture.pace import Pace
 from crawlviz.live.capture.urls import host_of, is_loopback, resolve
-from crawlviz.messages import format_bytes
+from crawlviz.messages import say
 
 PRODUCT = "crawlviz"
 _REDIRECTS = (301, 302, 303, 307, 308)
-_TRY_LATER = (429, 503)
-_BACK_OFF_SECONDS = (1, 2, 4, 0)  # After each try, unless the site says how long.
-_LONGEST_WAIT_SECONDS = 300
+TRY_LATER = (429, 502, 503, 504)
+_BACK_OFF_SECONDS = (1, 2, 4)  # Before each retry, unless the site says how long.
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _GZIP_MARK = b"\x1f\x8b"
 _ROBOTS_BYTES = 512 * 1024  # RFC 9309 asks for at least 500 KiB.
@@ -32,23 +36,36 @@ _ROBOTS_BYTES = 512 * 1024  # RFC 9309 asks for at least 500 KiB.
 
 @dataclass(frozen=True)
 class Response:
-    status: int = 0  # 0 if no whole, readable response came.
+    status: int = NO_RESPONSE
     failure: str | None = None
     redirect: str | None = None
     content_type: str = ""
+    refresh: str = ""  # The header that does what `<meta http-equiv=refresh>` does.
     body: bytes = b""  # Empty unless it is HTML or robots.txt.
     retry_after: float | None = None
     connected: bool = True  # If not, the fault is the site's or the network's, and no one page's.
+
+    @property
+    def may_be_outage(self) -> bool:
+        return self.status in (NO_RESPONSE, 429) or 500 <= self.status < 600
+
+    @property
+    def long_wait(self) -> float:
+        """The seconds that the site asks for, if that is more than a capture waits."""
+        seconds = self.retry_after or 0
+        return seconds if self.status in TRY_LATER and seconds > LONGEST_WAIT else 0
 
 
 class Fetcher:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._next_request_at = 0.0
+        self.pace = Pace(limits)
         self._session = aiohttp.ClientSession(
             headers={"User-Agent": _user_agent(), "Accept-Encoding": "gzip"},
             cookie_jar=aiohttp.DummyCookieJar(),  # Cookies would make a page depend on where a run began.
-            timeout=aiohttp.ClientTimeout(total=limits.timeout),
+            connector=aiohttp.TCPConnector(ssl=_trusting_the_system()),
+            # Connecting runs out first, so that a site that takes no connections is told from a slow page.
+            timeout=aiohttp.ClientTimeout(total=limits.timeout, connect=limits.timeout * 2 / 3),
             max_field_size=65_536,  # Real security policies outgrow the default.
         )
 
@@ -57,24 +74,35 @@ class Fetcher:
 
     async def get(self, url: str, is_robots: bool = False) -> Response:
         """Follows no redirect: the caller must check where it leads."""
+        return await self.retry(url, await self.get_once(url, is_robots), is_robots)
+
+    async def retry(self, url: str, response: Response, is_robots: bool = False) -> Response:
+        """Ask again, for as long as the answer is "later"."""
         for back_off in _BACK_OFF_SECONDS:
-            await asyncio.sleep(self._next_request_at - time.monotonic())
-            response = await self._get_once(url, is_robots)
-            self._next_request_at = time.monotonic() + self._limits.delay
-            wait = back_off if response.retry_after is None else response.retry_after
-            if response.status not in _TRY_LATER or wait > _LONGEST_WAIT_SECONDS:
+            if response.status not in TRY_LATER or response.long_wait:
                 break
-            self._next_request_at = max(self._next_request_at, time.monotonic() + wait)
+            if response.retry_after is None:
+                self.pace.pause(back_off, response.status)
+            response = await self.get_once(url, is_robots)
         return response
 
-    async def _get_once(self, url: str, is_robots: bool) -> Response:
+    async def get_once(self, url: str, is_robots: bool = False) -> Response:
+        async with self.pace.turn(url):
+            response = await self._request(url, is_robots)
+        if response.status in TRY_LATER and response.retry_after and not response.long_wait:
+            self.pace.pause(response.retry_after, response.status)
+        return response
+
+    async def _request(self, url: str, is_robots: bool) -> Response:
         proxy = _proxy_for(url)
         try:
             target = yarl.URL(url, encoded=True)
             async with self._session.get(target, allow_redirects=False, proxy=proxy) as reply:
                 return await self._read(url, reply, is_robots)
+        except aiohttp.ConnectionTimeoutError:
+            return Response(failure=say("capture_failure.no_connection"), connected=False)
         except TimeoutError:
-            return Response(failure=f"timed out after {self._limits.timeout:g} s")
+            return Response(failure=say("capture_failure.timeout", seconds=self._limits.timeout))
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
             unreached = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ClientHttpProxyError)
             return Response(failure=_explain(error), connected=not unreached)
@@ -82,10 +110,8 @@ class Fetcher:
     async def _read(self, url: str, reply: aiohttp.ClientResponse, is_robots: bool) -> Response:
         status, headers = reply.status, reply.headers
         if status in _REDIRECTS and "Location" in headers:
-            target = resolve(quote(headers["Location"], printable, errors="surrogateescape"), url)
-            return Response(
-                status, None if target else "redirects to something other than a web page", target
-            )
+            target = resolve(_header_url(reply, "Location"), url)
+            return Response(status, None if target else say("capture_failure.odd_redirect"), target)
         if not 200 <= status < 300:
             failure = f"{status} {responses.get(status, '')}".strip()
             return Response(status, failure, retry_after=seconds_to_wait(headers.get("Retry-After", "")))
@@ -94,12 +120,24 @@ class Fetcher:
         limit = _ROBOTS_BYTES if is_robots else self._limits.max_bytes
         body = await _read_past(reply, limit)
         if body.startswith(_GZIP_MARK):  # Read as text, it would have no links and no rules.
-            return Response(failure="it is compressed twice, or not labelled as gzip")
+            return Response(status, say("capture_failure.compressed"))
         if len(body) > limit:
             if not is_robots:
-                return Response(status, f"larger than {format_bytes(limit)}")
+                return Response(status, say("capture_failure.too_large", size=limit))
             body = body[: body.rfind(b"\n", 0, limit) + 1]  # Half a rule is another rule.
-        return Response(status, content_type=headers.get("Content-Type", ""), body=body)
+        return Response(
+            status,
+            content_type=headers.get("Content-Type", ""),
+            refresh=_header_url(reply, "Refresh"),
+            body=body,
+        )
+
+
+def stop_for_long_wait(url: str, response: Response) -> None:
+    if response.long_wait:
+        until = datetime.fromtimestamp(time.time() + min(response.long_wait, 10**9)).astimezone()
+        when = until.isoformat(" ", "seconds")
+        raise InputError(say("capture_error.long_wait", url=url, why=str(response.failure), until=when))
 
 
 def seconds_to_wait(retry_after: str) -> float | None:
@@ -114,6 +152,19 @@ def seconds_to_wait(retry_after: str) -> float | None:
         date = parsedate_to_datetime(retry_after)
         return max(0.0, date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time())
     return None
+
+
+def _header_url(reply: aiohttp.ClientResponse, name: str) -> str:
+    return quote(reply.headers.get(name, ""), printable, errors="surrogateescape")
+
+
+def _trusting_the_system() -> ssl.SSLContext:
+    """python.org's Python for macOS has no authorities of its own, so the system is asked."""
+    paths = ssl.get_default_verify_paths()
+    # Given a file of authorities, truststore would ignore it on macOS, and read it at each connection on Linux.
+    if paths.cafile and (sys.platform == "linux" or paths.openssl_cafile_env in os.environ):
+        return ssl.create_default_context()
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 async def _read_past(reply: aiohttp.ClientResponse, limit: int) -> bytes:
@@ -132,25 +183,25 @@ def _proxy_for(url: str) -> str | None:
         return None
     proxy = proxy if "://" in proxy else f"http://{proxy}"
     if resolve(proxy) is None:  # The message doesn't quote it, since it may hold a password.
-        raise InputError(f"The proxy setting {scheme}_proxy must look like http://host:port.")
+        raise InputError(say("capture_error.proxy", setting=f"{scheme}_proxy"))
     return proxy
 
 
 def _explain(error: Exception) -> str:
     """In our own words, since the library's may quote the site."""
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
-        why = getattr(error.certificate_error, "verify_message", "no reason given")  # OpenSSL's fixed words.
-        return f"its certificate is not trusted ({why})"
-    for kind, words in (
-        (aiohttp.ClientSSLError, "no secure connection could be made"),
-        ((aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError), "the proxy made no connection"),
-        (aiohttp.ClientConnectorDNSError, "the host name was not found"),
-        (aiohttp.ClientConnectorError, "no connection could be made"),
-        (aiohttp.ClientConnectionError, "the connection was lost"),
+        why = getattr(error.certificate_error, "verify_message", "?")  # The verifier's fixed words.
+        return say("capture_failure.untrusted", why=why)
+    for kind, message in (
+        (aiohttp.ClientSSLError, "capture_failure.not_secure"),
+        ((aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError), "capture_failure.proxy"),
+        (aiohttp.ClientConnectorDNSError, "capture_failure.no_host"),
+        (aiohttp.ClientConnectorError, "capture_failure.no_connection"),
+        (aiohttp.ClientConnectionError, "capture_failure.connection_lost"),
     ):
         if isinstance(error, kind):
-            return words
-    return "the response was broken or cut short"
+            return say(message)
+    return say("capture_failure.broken")
 
 
 def _user_agent() -> str:

@@ -1,53 +1,77 @@
-"""The links of an HTML page."""
+"""The links of an HTML page, and a fingerprint of its words."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache, partial
+from hashlib import blake2b
 
 from lxml import etree
-from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
+from w3lib.encoding import html_to_unicode
 
-from crawlviz.live.capture.urls import resolve
+from crawlviz.live.capture.limits import MAX_LINK_CHARACTERS, MAX_URL_LENGTH
+from crawlviz.live.capture.urls import resolve, site_of
+
+_UNSEEN = {"script", "style", "iframe", "noframes", "noembed"}  # Each holds only text.
+_NOTED = {"a", "area", "frame", "meta", "base", "template", "template-end", *_UNSEEN}
+_TEMPLATE_END = re.compile(rb"(?=</template[\s/>])", re.IGNORECASE)
+_REFRESH = re.compile(
+    r"""\s*[\d.]+[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE | re.DOTALL
+)
+_HASH_ROUTE = re.compile(r"/|!.")
 
 
 @dataclass(frozen=True)
 class HtmlPage:
     links: list[str]  # In page order, with repeats.
+    too_long: int  # Links that were left out.
+    hash_routes: int  # Links such as `#/cart`, which only a script can tell apart.
+    refreshes: bool  # Whether a browser would go on to one of the links by itself.
     has_scripts: bool
+    content: str
 
 
-def read_html(url: str, content_type: str, body: bytes) -> HtmlPage:
-    encoding, text = _decode(content_type, body)
-    if encoding.startswith(("utf-16", "utf-32")):
-        encoding = "utf-8"  # As in browsers: these can't be used in a URL.
+def read_html(url: str, content_type: str, body: bytes, refresh_header: str = "") -> HtmlPage:
+    encoding, text = html_to_unicode(content_type, body)
+    if encoding.startswith("utf-16"):
+        encoding = "utf-8"  # As in browsers: it can't be used in a URL.
     tags = _Tags()
+    tags.note_refresh(refresh_header)
     parser = etree.HTMLParser(target=tags, encoding="utf-8")  # type: ignore[arg-type]
-    parser.feed(text.encode(errors="replace") or b" ")
+    # lxml drops `</template>` after an open `<td>` or `<div>`, but it reports every start tag.
+    parser.feed(_TEMPLATE_END.sub(b"<template-end/>", text.encode()) or b" ")
     parser.close()
+
     base = (tags.bases and resolve(tags.bases[0], url, encoding)) or url
-    links = [resolve(href, base, encoding) for href in tags.hrefs]
-    return HtmlPage([link for link in links if link], tags.has_scripts)
+    if len(base) > MAX_URL_LENGTH:  # As deep as any link can climb, and quicker to resolve against.
+        base = site_of(base)[:MAX_URL_LENGTH] + "/-" * MAX_URL_LENGTH
+    links, too_long, hash_routes = _resolve_all(tags.hrefs, base, encoding, f"{site_of(url)}/")
+    return HtmlPage(links, too_long, hash_routes, tags.refreshes, tags.has_scripts, _fingerprint(tags.text))
 
 
-def _decode(content_type: str, body: bytes) -> tuple[str, str]:
-    """By the byte order mark, else the header, else `<meta>`, else a guess."""
-    encoding = (
-        read_bom(body)[0]
-        or http_content_type_encoding(content_type)
-        or html_body_declared_encoding(body)
-        or _guess_encoding(body)
-    )
-    try:
-        return encoding, body.decode(encoding, "replace").removeprefix("\ufeff")
-    except (LookupError, ValueError):  # The page names something that Python knows, but not as a charset.
-        return "utf-8", body.decode(errors="replace")
+def _resolve_all(hrefs: list[str], base: str, encoding: str, site: str) -> tuple[list[str], int, int]:
+    resolved = lru_cache(1024)(partial(resolve, base=base, encoding=encoding))
+    links, too_long, hash_routes, room = [], 0, 0, MAX_LINK_CHARACTERS
+    for href in hrefs:
+        address, mark, fragment = href.partition("#")
+        if (link := resolved(address + mark)) is None:
+            continue
+        if len(link) > min(MAX_URL_LENGTH, room):
+            too_long += 1
+            continue
+        links.append(link)
+        room -= len(link)
+        hash_routes += bool(_HASH_ROUTE.match(fragment)) and link.startswith(site)
+    return links, too_long, hash_routes
 
 
-def _guess_encoding(body: bytes) -> str:
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+def _fingerprint(text: list[str]) -> str:
+    """Stores keep these, so the same words must give the same fingerprint in every release."""
+    counts = Counter(re.findall(r"\w+", "".join(text)))
+    return blake2b(
+        " ".join(f"{word}:{counts[word]}" for word in sorted(counts)).encode(), digest_size=8
+    ).hexdigest()
 
 
 class _Tags:
@@ -56,15 +80,47 @@ class _Tags:
     def __init__(self) -> None:
         self.hrefs: list[str] = []
         self.bases: list[str] = []
-        self.has_scripts = False
+        self.text: list[str] = []
+        self.refreshes = self.has_scripts = False
+        self._in_unseen = False
+        self._inert = [False]  # For the page, and then each open template.
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if tag in ("a", "area") and "href" in attributes:
-            self.hrefs.append(attributes["href"])
-        elif tag == "base" and "href" in attributes:
-            self.bases.append(attributes["href"])
-        elif tag == "script":
-            self.has_scripts = True
+        self.text.append(" ")
+        if tag not in _NOTED:
+            return
+        self._in_unseen = tag in _UNSEEN
+        if tag == "template":  # A browser shows one that is a shadow root.
+            self._inert.append(self._inert[-1] or attributes.get("shadowrootmode") not in ("open", "closed"))
+        elif tag == "template-end" and len(self._inert) > 1:
+            self._inert.pop()
+        elif not self._inert[-1]:
+            self._note(tag, attributes)
+
+    def end(self, tag: str) -> None:
+        self.text.append(" ")
+        self._in_unseen = False
+
+    def data(self, text: str) -> None:
+        if not (self._in_unseen or self._inert[-1]):
+            self.text.append(text)
 
     def close(self) -> None:
         pass
+
+    def note_refresh(self, content: str) -> None:
+        if (refresh := _REFRESH.match(content)) and (target := "".join(refresh.groups(""))):
+            self.hrefs.append(target)
+            self.refreshes = True
+
+    def _note(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in ("a", "area") and "href" in attributes:
+            self.hrefs.append(attributes["href"])
+        elif tag in ("frame", "iframe") and attributes.get("src") and "srcdoc" not in attributes:
+            self.hrefs.append(attributes["src"])
+        elif tag == "meta" and attributes.get("http-equiv", "").lower() == "refresh":
+            self.note_refresh(attributes.get("content", ""))
+        elif tag == "base" and "href" in attributes and len(self._inert) == 1:
+            self.bases.append(attributes["href"])
+        elif tag == "script":
+            self.has_scripts = True

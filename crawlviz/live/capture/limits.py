@@ -3,24 +3,32 @@
 from dataclasses import dataclass
 
 from crawlviz.errors import InputError
+from crawlviz.messages import say
 
 MAX_REDIRECTS = 20  # In a row, as in browsers.
-MAX_DELAY = 3600
+MAX_URL_LENGTH = 2083  # As in Scrapy.
+MAX_LINK_CHARACTERS = 10_000_000  # Of one page's links together, which a long `<base>` multiplies.
+LONGEST_WAIT = 300  # Seconds. If a site asks for more, the capture stops.
+_MAX_SECONDS = 3600
+_MAX_CONCURRENCY = 64
 
 
 @dataclass(frozen=True)
 class Limits:
     max_pages: int = 200  # URLs requested, counted across resumes.
-    delay: float = 0.5  # Seconds between one response and the next request.
+    delay: float = 0.5  # Seconds between requests.
     timeout: float = 15  # Seconds for a whole response, from connecting to the last byte.
     max_bytes: int = 5_000_000  # Of one page, after decompression.
+    concurrency: int = 1  # Requests in flight.
+    max_depth: int | None = None  # Links from the start page. Redirects don't count.
 
     def __post_init__(self) -> None:
-        if not 1 <= self.max_pages <= 10**9:
-            raise InputError(f"The page limit must be from 1 to a billion, not {self.max_pages:,}.")
-        if not 0 <= self.delay <= MAX_DELAY:
-            raise InputError(f"The delay must be from 0 to {MAX_DELAY:,} seconds, not {self.delay:g}.")
-        if not 0 < self.timeout <= MAX_DELAY:
-            raise InputError(
-                f"The timeout must be above 0 and at most {MAX_DELAY:,} seconds, not {self.timeout:g}."
-            )
+        for message, value, least, most in (
+            ("capture_error.max_pages", self.max_pages, 1, 10**9),
+            ("capture_error.delay", self.delay, 0, _MAX_SECONDS),
+            ("capture_error.timeout", self.timeout, 0.001, _MAX_SECONDS),
+            ("capture_error.concurrency", self.concurrency, 1, _MAX_CONCURRENCY),
+            ("capture_error.max_depth", self.max_depth or 0, 0, 10**9),
+        ):
+            if not least <= value <= most:
+                raise InputError(say(message, least=least, most=most, value=f"{value:,}"))

@@ -1,60 +1,98 @@
 """The graph that a capture has made so far, and what went wrong on the way."""
 
+import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from crawlviz.graph.model import LinkGraph
-from crawlviz.live.capture.log import CaptureLog, Visit
-from crawlviz.live.store import errors_explained
+from crawlviz.graph.model import UNREQUESTED, LinkGraph
+from crawlviz.graph.reach import reach
+from crawlviz.live.capture.queue import Visit
+from crawlviz.live.store import errors_explained, open_store, transaction
 from crawlviz.messages import say
 
 
 @dataclass(frozen=True)
 class Report:
     graph: LinkGraph
-    requested: int
+    typed: str  # The start page as it was given, before any redirect.
     failures: dict[str, str]  # Why, for each URL.
     off_site: int  # Links, with repeats.
     disallowed: int
+    too_long: int
+    hash_routes: int
     needs_javascript: bool
 
     @property
-    def unfetched(self) -> int:
-        return len(self.graph.pages) - self.requested
+    def requested(self) -> int:
+        return len(self.graph.pages) - self.graph.unrequested
 
     def summary(self) -> list[str]:
-        size = {"pages": len(self.graph.pages), "links": self.graph.link_count, "failed": len(self.failures)}
+        pages, links = len(self.graph.pages), self.graph.link_count
+        outcomes = {
+            "requested": self.requested,
+            "failed": len(self.failures),
+            "unfetched": self.graph.unrequested,
+        }
         lines = [
-            say("capture.totals", requested=self.requested, unfetched=self.unfetched, **size),
+            say("capture.totals", pages=pages, links=links, **outcomes),
             say("capture.left_out", off_site=self.off_site, disallowed=self.disallowed),
         ]
-        if self.needs_javascript:
-            return [*lines, say("capture.needs_javascript")]
-        return (
-            lines if size["links"] or self.off_site or self.disallowed else [*lines, say("capture.no_links")]
-        )
+        if self.too_long:
+            lines.append(say("capture.too_long", count=self.too_long))
+        if self.hash_routes:
+            lines.append(say("capture.hash_routes", count=self.hash_routes))
+        elif self.needs_javascript:
+            lines.append(say("capture.needs_javascript"))
+        elif not (links or self.off_site or self.disallowed or self.too_long):
+            lines.append(say("capture.no_links"))
+        return lines
 
 
 def read_report(store: Path) -> Report | None:
     """None until the start page has been reached."""
-    with errors_explained(store), closing(CaptureLog(store)) as log:
-        pages, visits = log.contents()
-    if not visits:
-        return None
-    start = next(iter(pages))
+    with errors_explained(store), closing(open_store(store)) as db, transaction(db):
+        rows = db.execute("SELECT visits.* FROM visits JOIN urls USING (url) WHERE done")
+        by_url = {row[0]: Visit(*row) for row in rows}
+        if not by_url:
+            return None
+        typed, start = db.execute("SELECT typed, start FROM site").fetchone()
+        pages = _pages(db)
+        pending = {url for (url,) in db.execute("SELECT url FROM urls WHERE done = 0")}
+    visits = [by_url[url] for url in pages if url in by_url]
+    status = dict.fromkeys(pending, UNREQUESTED) | {
+        visit.url: visit.status for visit in visits if visit.status
+    }
+    graph = LinkGraph(
+        pages,
+        (start,),
+        title=start.partition("://")[2].rstrip("/"),
+        status={url: status[url] for url in pages if url in status},
+        content={visit.url: visit.content for visit in visits if visit.content},
+    )
     failures = {visit.url: visit.failure for visit in visits}
-    failures |= dict.fromkeys(_in_redirect_loops(visits), say("capture.redirect_loop"))
+    failures |= dict.fromkeys(_in_redirect_loops(visits), say("capture_failure.redirect_loop"))
     ends = [visit for visit in visits if not visit.redirect]
     lone_page = len(visits) == len(pages) and len(ends) == 1
     return Report(
-        LinkGraph(pages, (start,), title=start.partition("://")[2].rstrip("/")),
-        requested=len(visits),
+        graph,
+        typed,
         failures={url: failure for url, failure in failures.items() if failure},
         off_site=sum(visit.off_site for visit in visits),
         disallowed=sum(visit.disallowed for visit in visits),
+        too_long=sum(visit.too_long for visit in visits),
+        hash_routes=sum(visit.hash_routes for visit in visits),
         needs_javascript=lone_page and bool(ends[0].has_scripts) and not ends[0].disallowed,
     )
+
+
+def _pages(db: sqlite3.Connection) -> dict[str, list[str]]:
+    """In breadth-first order, which is the order found unless a page answered only when it was retried."""
+    urls = dict(db.execute("SELECT id, url FROM urls ORDER BY id"))
+    links: dict[str, list[str]] = {url: [] for url in urls.values()}
+    for source, target in db.execute("SELECT source, target FROM links ORDER BY source, position"):
+        links[urls[source]].append(urls[target])
+    return {url: links[url] for url in [*reach(links, [urls[1]]), *links]}
 
 
 def _in_redirect_loops(visits: list[Visit]) -> set[str]:

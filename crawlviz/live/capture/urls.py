@@ -7,6 +7,8 @@ from urllib.parse import quote
 from ada_url import URL
 
 from crawlviz.errors import InputError
+from crawlviz.live.capture.limits import MAX_URL_LENGTH
+from crawlviz.messages import say
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
@@ -39,9 +41,11 @@ def start_url(typed: str) -> str:
     text = typed.strip()
     url = resolve(text if "://" in text else f"http://{text}")
     if url is None or text.startswith(("/", ".")):
-        raise InputError(f"{typed!r} is not an http or https URL.")
+        raise InputError(say("capture_error.not_a_url", typed=repr(typed)))
     if "@" in text.split("://", 1)[-1].partition("/")[0]:
-        raise InputError("A capture doesn't log in. Give an http or https URL without a user name.")
+        raise InputError(say("capture_error.user_name"))
+    if len(url) > MAX_URL_LENGTH:
+        raise InputError(say("capture_error.long_start", most=MAX_URL_LENGTH))
     if "://" not in text and not is_loopback(host_of(url)):
         return resolve(f"https://{text}") or url
     return url

@@ -1,0 +1,155 @@
+"""A capture's queue. Pages may answer in any order, but their links join it in the order of the pages.
+
+So URLs get the same numbers, and limits cut at the same place, however many requests are in flight.
+"""
+
+import time
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+from crawlviz.errors import InputError
+from crawlviz.live.capture.limits import MAX_REDIRECTS, Limits
+from crawlviz.live.store import ADD_URL
+from crawlviz.live.url_manager import UrlManager
+from crawlviz.messages import say
+
+_NEARER_THAN_KNOWN = """
+    SELECT DISTINCT target, :depth FROM links LEFT JOIN depths ON id = target
+    WHERE source = :source AND (depth IS NULL OR depth > :depth)
+"""
+_DEPTH_OF_LINKS = """
+    SELECT depth + (redirect IS NULL) FROM urls JOIN depths USING (id) LEFT JOIN visits USING (url)
+    WHERE id = ? AND done
+"""
+
+
+@dataclass(frozen=True)
+class Visit:
+    """What came of requesting one URL, apart from its links. A row of the store's `visits`."""
+
+    url: str
+    failure: str | None = None
+    redirect: str | None = None
+    off_site: int = 0
+    disallowed: int = 0
+    has_scripts: bool = False
+    status: int | None = None
+    content: str | None = None
+    too_long: int = 0
+    hash_routes: int = 0
+
+
+class CaptureQueue(UrlManager):
+    def __init__(self, path: Path, limits: Limits) -> None:
+        super().__init__(path)
+        self._in_limits = f"id <= {limits.max_pages:d}"
+        if limits.max_depth is not None:
+            self._in_limits += (
+                f" AND (SELECT depth FROM depths WHERE depths.id = urls.id) <= {limits.max_depth:d}"
+            )
+        self._wanted = f"done = 0 AND {self._in_limits}"
+
+    def start_for(self, typed: str) -> str | None:
+        """The start page, or None if the capture has not begun. A store of any other crawl is refused."""
+        site = self._db.execute("SELECT typed, start FROM urls LEFT JOIN site LIMIT 1").fetchone()
+        if site is None:
+            return None
+        if typed not in site:
+            message = "capture_error.other_capture" if site[0] else "capture_error.other_crawl"
+            raise InputError(say(message, store=str(self._path), owner=repr(site[0]), typed=repr(typed)))
+        return str(site[1])
+
+    def begin(self, typed: str, start: str) -> None:
+        with self._transaction():
+            if self.start_for(typed) is None:  # It may be a resume, or another process may have been quicker.
+                self._db.execute("INSERT INTO site VALUES (?, ?)", (typed, start))
+                self._db.execute(ADD_URL, (start,))
+            if self._db.execute("INSERT OR IGNORE INTO depths VALUES (1, 0)").rowcount:
+                self._spread_depth(1)  # A version 1 store has links, but no depths.
+
+    def take(self) -> str | None:
+        free = "id NOT IN (SELECT id FROM taken) AND id NOT IN (SELECT id FROM held)"
+        return self._take_first(
+            f"SELECT id, url FROM urls WHERE {self._wanted} AND {free} ORDER BY id LIMIT 1"
+        )
+
+    def record(self, visit: Visit, links: list[str]) -> None:
+        with self._transaction():
+            self._db.execute("REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(visit))
+            self._db.execute(
+                "REPLACE INTO held SELECT id, ? FROM urls WHERE url = ?", ("\n".join(links), visit.url)
+            )
+            self._db.execute("DELETE FROM taken WHERE id = (SELECT id FROM urls WHERE url = ?)", (visit.url,))
+            self._finish_those_in_turn()
+
+    def is_finished(self) -> bool:
+        """Whether nothing within the limits is left, for this process or another."""
+        with self._transaction():
+            return self._finish_those_in_turn()
+
+    def counts(self) -> tuple[int, int]:
+        """Of the URLs within the limits, how many have answered, and how many there are so far."""
+        query = f"SELECT sum(done OR id IN (SELECT id FROM held)), count(*) FROM urls WHERE {self._in_limits}"
+        answered, total = self._db.execute(query).fetchone()
+        return answered or 0, total
+
+    def failed(self) -> list[str]:
+        query = (
+            f"SELECT url FROM urls JOIN visits USING (url) WHERE failure IS NOT NULL AND {self._in_limits}"
+        )
+        return [url for (url,) in self._db.execute(query)]
+
+    def request_again(self, failed: Iterable[str]) -> None:
+        rows = [(url,) for url in failed]
+        with self._transaction():
+            self._db.executemany("DELETE FROM visits WHERE url = ?", rows)
+            self._db.executemany("DELETE FROM held WHERE id = (SELECT id FROM urls WHERE url = ?)", rows)
+            self._db.executemany("UPDATE urls SET done = 0 WHERE url = ?", rows)
+
+    def first_good_page(self) -> str | None:
+        query = "SELECT url FROM urls JOIN visits USING (url) WHERE status / 100 = 2 ORDER BY id LIMIT 1"
+        return next((url for (url,) in self._db.execute(query)), None)
+
+    def has_waited_for(self, url: str, seconds: float) -> bool:
+        """Note the first long wait that a page asks for, and say whether that one is over."""
+        self._db.execute("INSERT OR IGNORE INTO waits VALUES (?, ?)", (url, time.time() + seconds))
+        return bool(
+            self._db.execute("SELECT until < ? FROM waits WHERE url = ?", (time.time(), url)).fetchone()[0]
+        )
+
+    def _finish_those_in_turn(self) -> bool:
+        """Returns whether none is left."""
+        query = f"SELECT id, url, links FROM urls LEFT JOIN held USING (id) WHERE {self._wanted} ORDER BY id LIMIT 1"
+        while (row := self._db.execute(query).fetchone()) and row[2] is not None:
+            number, url, links = row
+            self._finish(number, [] if self._cut_endless_redirect(url) else links.splitlines())
+            self._db.execute("DELETE FROM held WHERE id = ?", (number,))
+            self._spread_depth(number)
+        return row is None
+
+    def _spread_depth(self, number: int) -> None:
+        """A redirect or a retried page can be a shorter way to pages that are done, and so to their links."""
+        sources = deque([number])
+        while sources:
+            source = sources.popleft()
+            for (depth,) in self._db.execute(_DEPTH_OF_LINKS, (source,)).fetchall():
+                nearer = self._db.execute(_NEARER_THAN_KNOWN, {"source": source, "depth": depth}).fetchall()
+                self._db.executemany("REPLACE INTO depths VALUES (?, ?)", nearer)
+                sources += (target for target, _ in nearer)
+
+    def _cut_endless_redirect(self, url: str) -> bool:
+        """Fail the page if it redirects, and so did too many in a row before it."""
+        chain = [url]
+        query = "SELECT url FROM visits JOIN urls USING (url) WHERE redirect = ? AND done ORDER BY id LIMIT 1"
+        while len(chain) <= MAX_REDIRECTS:
+            row = self._db.execute(query, (chain[-1],)).fetchone()
+            if row is None or row[0] in chain:
+                return False
+            chain.append(row[0])
+        cut = "UPDATE visits SET failure = ?, redirect = NULL WHERE url = ? AND redirect IS NOT NULL"
+        return (
+            self._db.execute(cut, (say("capture_failure.many_redirects", most=MAX_REDIRECTS), url)).rowcount
+            > 0
+        )

@@ -1,0 +1,98 @@
+"""Where the dashboard offers capture, and what it keeps."""
+
+import pytest
+from streamlit import config
+from streamlit.testing.v1 import AppTest
+
+from tests.live.web_site import page, reply, serve_site
+
+SCRIPT = "from crawlviz.dashboard.pages.capture import show_capture; show_capture()"
+
+
+@pytest.fixture
+def set_address(monkeypatch):
+    """Changes only the option. Nothing listens."""
+    monkeypatch.delenv("CRAWLVIZ_ALLOW_CAPTURE", raising=False)
+    before = config.get_option("server.address")
+    yield lambda address: config.set_option("server.address", address)
+    config.set_option("server.address", before)
+
+
+@pytest.mark.parametrize(
+    ("address", "switch", "offered"),
+    [
+        ("127.0.0.1", "", True),
+        ("localhost", "", True),
+        ("::1", "", True),
+        (None, "", False),
+        ("::", "", False),
+        ("0.0.0.0", "0", False),
+        ("0.0.0.0", "1", True),
+    ],
+)
+def test_only_on_loopback_or_when_turned_on(set_address, monkeypatch, address, switch, offered):
+    set_address(address)
+    monkeypatch.setenv("CRAWLVIZ_ALLOW_CAPTURE", switch)
+    app = AppTest.from_string(SCRIPT, default_timeout=120).run()
+    assert (len(app.text_input), len(app.info)) == (offered, not offered)
+
+
+def test_the_server_checks_again_at_the_click(set_address):
+    set_address("127.0.0.1")
+    app = AppTest.from_string(SCRIPT, default_timeout=120).run()
+    with serve_site({"/": page()}) as site:
+        app.text_input[0].set_value(site.url)
+        set_address(None)
+        app.button[0].click().run()
+    assert (site.requests, len(app.info)) == ([], 1)
+
+
+@pytest.fixture
+def app(set_address):
+    set_address("127.0.0.1")
+    return AppTest.from_string(SCRIPT, default_timeout=120).run()
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+    return "\n".join(text.value for text in app.text)
+
+
+def capture(app, url, pages=200):
+    app.text_input[0].set_value(url)
+    app.number_input[0].set_value(pages)
+    app.number_input[1].set_value(0.0)
+    return press(app, "Capture")
+
+
+def test_capture_goes_on_with_an_unfinished_site_and_starts_a_finished_one_afresh(app, site):
+    site.routes = {"/": page("a"), "/a": page()}
+    assert "1 not fetched" in capture(app, site.url, pages=1)
+    assert "Captured 2 pages" in capture(app, site.url)
+    assert site.requests.count("/") == 1
+    site.routes["/a"] = page("b")
+    assert "Captured 3 pages" in capture(app, site.url)
+    site.routes["/b"] = reply()
+    assert "0 failed" in press(app, "Retry failed pages")
+    assert "Captured 2 pages" in press(app, "Discard")
+    assert press(app, "Discard") == ""
+
+
+def test_a_mistyped_start_page_costs_no_capture_and_only_the_last_three_are_kept(app, site):
+    site.routes = {f"/{name}": page() for name in "abcd"}
+    for name in [*"abcd", "typo"]:
+        shown = capture(app, f"{site.url}/{name}")
+    assert "404 Not Found" in shown
+    assert [option[-1] for option in app.selectbox[0].options] == [*"dcb"]
+
+
+def test_a_new_session_with_the_same_workspace_has_the_capture_and_the_form(app, site):
+    site.routes = {"/": page("a")}
+    capture(app, site.url, pages=1)
+    reloaded = AppTest.from_string(SCRIPT, default_timeout=120)
+    reloaded.session_state.workspace = app.session_state.workspace
+    reloaded.run()
+    assert (reloaded.text_input[0].value, reloaded.number_input[0].value) == (site.url, 1)
+    assert "Captured 2 pages" in reloaded.text[1].value
+    assert not AppTest.from_string(SCRIPT, default_timeout=120).run().text  # Another visitor.
