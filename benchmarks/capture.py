@@ -21,20 +21,24 @@ CONCURRENCY = 8
 PAGES, LINKS_A_PAGE = 1_000, 30
 LATENCIES = (0, 0.05)
 # It writes each page's links as a capture does, but keeps nothing for a resume.
+# Its own set, and no LinkExtractor, spare Scrapy the work of making a request for every link.
 _SPIDER = """
 import sys, scrapy
 from scrapy.crawler import CrawlerProcess
-from scrapy.linkextractors import LinkExtractor
 start, output, concurrency = sys.argv[1:]
-extractor = LinkExtractor(allow="^" + start.removesuffix("index.html"))
+site = start.removesuffix("index.html")
+seen = {start}
 class Spider(scrapy.Spider):
     name = "site"
     async def start(self):
         yield scrapy.Request(start)
     def parse(self, response):
-        links = extractor.extract_links(response) if isinstance(response, scrapy.http.HtmlResponse) else []
-        yield {"url": response.url, "links": [link.url for link in links]}
-        yield from (scrapy.Request(url) for url in {link.url.partition("#")[0] for link in links})
+        hrefs = response.xpath("//a/@href").getall() if isinstance(response, scrapy.http.HtmlResponse) else []
+        links = [link for href in hrefs if (link := response.urljoin(href).partition("#")[0]).startswith(site)]
+        yield {"url": response.url, "links": links}
+        for link in set(links) - seen:
+            seen.add(link)
+            yield scrapy.Request(link)
 process = CrawlerProcess({
     "CONCURRENT_REQUESTS": concurrency, "CONCURRENT_REQUESTS_PER_DOMAIN": concurrency, "DOWNLOAD_DELAY": 0,
     "ROBOTSTXT_OBEY": True, "LOG_ENABLED": False, "TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False,

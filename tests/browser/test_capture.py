@@ -32,6 +32,18 @@ def test_stop_resume_and_play(tab):
     assert tab.saved_graph().pages[f"{site.url}/slow"] == [f"{site.url}/a"]
 
 
+def test_a_stopped_capture_is_the_one_shown_among_earlier_ones(tab):
+    stall = Stall()
+    with serve_site({"/a": page(), "/b": page("a"), "/c": page("a", "b", "slow"), "/slow": stall}) as site:
+        for path, size in (("a", "1 page"), ("b", "2 pages")):
+            capture(tab, f"{site.url}/{path}")
+            expect(tab.page.get_by_text(f"Captured {size}")).to_be_visible()
+        capture(tab, f"{site.url}/c")
+        assert stall.reached.wait(120)
+        tab.press("Stop capture")
+        expect(tab.page.get_by_text("3 requested, 0 failed, 1 not fetched")).to_be_visible()
+
+
 def test_a_wait_shows_its_reason(tab):
     with serve_site({"/": page("a"), "/a": reply(429, Retry_After=250)}) as site:
         capture(tab, site.url)
@@ -44,3 +56,4 @@ def test_a_missing_start_page_is_explained_as_plain_text(tab):
     with serve_site() as site:
         capture(tab, f"{site.url}/__init__/")
         expect(tab.page.get_by_text(f"{site.url}/__init__/: 404 Not Found.")).to_be_visible()
+        expect(tab.button("Stop capture")).to_have_count(0)

@@ -45,7 +45,8 @@ def show_capture() -> None:
     st.caption(say("capture_page.about", kept=KEPT))
     shelf = Shelf(capture_folder())
     typed, limits, pressed = _ask(capture_folder() / "form.json")
-    status, result = st.empty(), st.empty()  # Both made now, so that an old report goes while the crawl runs.
+    # All made now, so that an old error or report goes while the crawl runs.
+    refusal, status, result = st.empty(), st.empty(), st.empty()
     try:
         with status.container():
             if pressed:
@@ -54,10 +55,10 @@ def show_capture() -> None:
             elif again := st.session_state.pop("capture_again", None):
                 number, url, retry_failed = again
                 _run(shelf, number, url, limits, retry_failed)
-        status.empty()
     except InputError as error:
-        with status.container():
+        with refusal:
             show_error(str(error), "capture")
+    status.empty()
     if reports := shelf.reports():
         with result.container(border=True):
             number = _choose(reports)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from crawlviz.errors import InputError
 from crawlviz.live.capture.report import Report, read_report
 
 KEPT = 3
@@ -18,7 +19,7 @@ class Shelf:
 
     def reports(self) -> dict[int, Report]:
         """Newest first."""
-        found = {number: read_report(self._store(number)) for number in self._numbers()}
+        found = {number: self._report(number) for number in self._numbers()}
         return {number: report for number, report in found.items() if report}
 
     @contextmanager
@@ -30,14 +31,22 @@ class Shelf:
         try:
             yield store
         finally:
-            if store.parent.exists() and read_report(store):
-                for old in self._numbers()[KEPT:]:
+            if self._report(number):
+                for old in list(self.reports())[KEPT:]:
                     self.discard(old)
             else:
                 self.discard(number)
 
     def discard(self, number: int) -> None:
         shutil.rmtree(self._store(number).parent, ignore_errors=True)
+
+    def _report(self, number: int) -> Report | None:
+        try:
+            return read_report(self._store(number))
+        except (InputError, OSError):
+            if self._store(number).exists():
+                raise
+            return None  # Another tab, or the run that was just stopped, has discarded it.
 
     def _numbers(self) -> list[int]:
         return sorted((int(path.name) for path in self._folder.glob("[0-9]*")), reverse=True)
