@@ -1,16 +1,42 @@
 """A file's bytes, and views of them as text."""
 
+import codecs
 import io
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from crawlviz.errors import InputError
 from crawlviz.formats.binary import refuse_binary
-from crawlviz.formats.encoding import Encoding, find_encoding
 
 HEAD_CHARACTERS = 1 << 16
+CHUNK_BYTES = 1 << 20
 BYTE_ORDER_MARK = "\ufeff"
+
+
+class Encoding(NamedTuple):
+    name: str
+    codec: str
+    guessed: bool = False
+
+
+UTF_8 = Encoding("UTF-8", "utf-8")
+# By chardet's names. The last two codecs are the supersets that files called GBK and Big5 really use.
+DETECTED = {
+    "utf-8": UTF_8,
+    "utf-16": Encoding("UTF-16", "utf-16"),
+    "utf-32": Encoding("UTF-32", "utf-32"),
+    "utf-16-le": Encoding("UTF-16", "utf-16-le", guessed=True),
+    "utf-16-be": Encoding("UTF-16", "utf-16-be", guessed=True),
+    "cp1252": Encoding("Windows-1252", "cp1252", guessed=True),
+    "gb18030": Encoding("GBK", "gb18030", guessed=True),
+    "big5hkscs": Encoding("Big5", "cp950", guessed=True),
+}
+_SUPERSETS = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950"}
+_BIG5_EURO = b"\xa3\xe1"  # chardet's Big5 lacks it, and would be ruled out.
+_NON_ASCII_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][0-9@-\xff]*")
 
 
 class Document:
@@ -22,24 +48,83 @@ class Document:
 
     @cached_property
     def encoding(self) -> Encoding:
-        refuse_binary(self.data)
-        return find_encoding(self.data, self._chosen_encoding)
+        """An encoding in which all of the file decodes."""
+        data = self.data
+        refuse_binary(data)
+        encoding = _named(self._chosen_encoding, data) if self._chosen_encoding else _detected(data)
+        if (bad_byte := _first_bad_byte(data, encoding)) is None:
+            return encoding
+        before = data[:bad_byte].decode(encoding.codec, "replace")
+        line = 1 + max(before.count("\n"), before.count("\r"))
+        raise InputError(
+            f"Line {line} is not valid {encoding.name}. The file is damaged, or its encoding must be chosen."
+        )
 
     @cached_property
     def head(self) -> str:
         """The beginning of the text, trimmed and with LF line ends: enough to tell formats apart."""
-        head = self._open().read(HEAD_CHARACTERS)
+        head = self.open(newline=None).read(HEAD_CHARACTERS)
         if "\0" in head:
             raise InputError(f"The file is binary data, not {self.encoding.name} text: it holds zero bytes.")
-        return head.lstrip(BYTE_ORDER_MARK).lstrip().replace("\r\n", "\n").replace("\r", "\n")
+        return head.lstrip(BYTE_ORDER_MARK).lstrip()
 
     def lines(self) -> Iterator[str]:
         """Each line with its own ending, decoded as it is needed."""
-        stream = self._open()
+        stream = self.open(newline="")
         return chain([stream.readline().lstrip(BYTE_ORDER_MARK)], stream)
 
     def text(self) -> str:
         return self.data.decode(self.encoding.codec).lstrip(BYTE_ORDER_MARK)
 
-    def _open(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding.codec, newline="")
+    def open(self, newline: str | None) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding.codec, newline=newline)
+
+
+def _detected(data: bytes) -> Encoding:
+    if b"\0" in data[:HEAD_CHARACTERS]:
+        sample = data[:HEAD_CHARACTERS] * 3  # chardet wants ten bytes before it considers UTF-16.
+    elif (bad_byte := _first_bad_byte(data, UTF_8)) is None or data.startswith(codecs.BOM_UTF8):
+        return UTF_8
+    else:
+        # Shown a few Chinese words among URLs, or repeated, chardet guesses wrongly. So it sees each once.
+        end = bad_byte + CHUNK_BYTES
+        matches = _NON_ASCII_WORD.finditer(data, max(0, bad_byte - HEAD_CHARACTERS), end)
+        words = [word[0] for word in matches if word.end() < end]
+        as_utf_8 = b" ".join(words).decode("utf-8", "replace")
+        if sum(not character.isascii() for character in as_utf_8) > 3 * as_utf_8.count("\ufffd"):
+            return UTF_8  # Damaged, and to be refused. Any other reading would garble every name.
+        sample = b" ".join(dict.fromkeys(words)).replace(_BIG5_EURO, b"") + b"\n"
+    import chardet  # Most files don't need it.
+
+    found = chardet.detect(sample, include_encodings=DETECTED, compat_names=False)
+    return DETECTED.get(found["encoding"] or "", UTF_8)
+
+
+def _named(name: str, data: bytes) -> Encoding:
+    try:
+        codec = codecs.lookup(name).name
+        b"test".decode(codec, "replace")  # Python also has codecs that aren't for text, such as "zip".
+    except (LookupError, ValueError):
+        codec = ""
+    if codec in ("", "punycode", "unicode-escape", "raw-unicode-escape"):
+        raise InputError(f"Unknown encoding {name!r}. Try UTF-8, UTF-16, Windows-1252, GBK or Big5.")
+    if codec == "utf-16":  # The name doesn't say which byte comes first.
+        found = _detected(data)
+        codec = found.codec if found.name == "UTF-16" else "utf-16-le"
+    return Encoding(name, _SUPERSETS.get(codec, codec))
+
+
+def _first_bad_byte(data: bytes, encoding: Encoding) -> int | None:
+    """Decodes in chunks, so as not to hold a second copy of the file."""
+    if encoding.codec == UTF_8.codec and data.isascii():
+        return None
+    decoder = codecs.getincrementaldecoder(encoding.codec)()
+    for start in range(0, len(data), CHUNK_BYTES):
+        end = min(start + CHUNK_BYTES, len(data))
+        try:
+            decoder.decode(data[start:end], final=end == len(data))
+        except UnicodeDecodeError as error:
+            return end - len(error.object) + error.start
+        except UnicodeError:
+            return start
+    return None

@@ -4,8 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from crawlviz.errors import InputError
-from crawlviz.graph.model import LinkGraph
-from crawlviz.units import plural
+from crawlviz.formats import limits
+from crawlviz.formats.document import Document
+from crawlviz.graph.model import LinkGraph, Pages
+from crawlviz.messages import say
+
+SWAPPED = say("read_note.swapped")
 
 
 @dataclass(frozen=True)
@@ -34,18 +38,16 @@ class Reading:
 
     def summary(self) -> list[str]:
         """Short lines of plain text. They quote the file, so don't render them as markup."""
-        guessed = " (guessed)" if self.encoding_guessed else ""
+        read_as = "read.format_guessed" if self.encoding_guessed else "read.format"
         lines = [
-            f"{plural(len(self.graph.pages), 'page')}, {plural(self.graph.link_count, 'link')}.",
-            f"Read as {self.format}, {self.encoding}{guessed}.",
+            say("read.size", pages=len(self.graph.pages), links=self.graph.link_count),
+            say(read_as, format=self.format, encoding=self.encoding),
         ]
         if self.columns:
-            lines.append(f"Links go from column {self.source_column!r} to column {self.target_column!r}.")
-        if self.left_out:
-            several = len(self.left_out) > 1
-            reasons = [f"{why} ({rows:,})" if several else why for why, rows in self.left_out.items()]
-            lines.append(f"Left out {plural(sum(self.left_out.values()), 'row')}: {'; '.join(reasons)}.")
-        return [*lines, *self.notes]
+            lines.append(
+                say("read.columns", source=repr(self.source_column), target=repr(self.target_column))
+            )
+        return [*lines, *left_out_lines(self.left_out), *self.notes]
 
 
 class AmbiguousColumns(InputError):
@@ -56,6 +58,10 @@ class AmbiguousColumns(InputError):
         self.columns = tuple(columns)
 
 
+def left_out_lines(left_out: Mapping[str, int]) -> list[str]:
+    return [say("read.left_out", count=rows, reason=why) for why, rows in left_out.items()]
+
+
 def excerpt(text: str) -> str:
     """A piece of the file, quoted and short enough for a message."""
     return repr(text if len(text) <= 60 else text[:60] + "…")
@@ -63,3 +69,26 @@ def excerpt(text: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return ", ".join(map(excerpt, names[:20])) + (", …" if len(names) > 20 else "")
+
+
+def reading_of(
+    pages: Pages, format_name: str, document: Document, options: ReadOptions, notes: Iterable[str] = ()
+) -> Reading:
+    """For a format that has no columns. The links are swapped here, if the user asked."""
+    if not pages:
+        raise InputError(say("unreadable.no_pages", format=format_name))
+    limits.check_link_count(sum(map(len, pages.values())))
+    if options.source_column or options.target_column:
+        notes = [*notes, say("read_note.no_columns")]
+    if options.swap:
+        pages, notes = turned_round(pages), [*notes, SWAPPED]
+    encoding = document.encoding
+    return Reading(LinkGraph(pages), format_name, encoding.name, encoding.guessed, notes=tuple(notes))
+
+
+def turned_round(pages: Pages) -> Pages:
+    turned: dict[str, list[str]] = {page: [] for page in pages}
+    for page, links in pages.items():
+        for target in links:
+            turned[target].append(page)
+    return turned

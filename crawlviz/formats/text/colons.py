@@ -5,19 +5,20 @@ import re
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.finishing import finish
-from crawlviz.formats.reading import Reading, ReadOptions
+from crawlviz.formats.reading import Reading, ReadOptions, reading_of
 from crawlviz.formats.text.lines import (
     ATTRIBUTES,
     QUOTED,
     content_lines,
     first_lines,
     has_table_header,
+    split_names,
     unquoted,
+    without_brackets,
     words,
 )
-from crawlviz.formats.text.name_lists import split_names, without_brackets
 from crawlviz.graph.model import GraphBuilder
+from crawlviz.messages import say
 
 # A colon inside a name, as in "https://" or "Help:Links", has no space after it.
 _ENTRY = re.compile(rf"({QUOTED}|\w+://\S+?|[^,;|\t]+?)(?::(?:\s|$)|：)(.*)|(\w+):([^:/]*)")
@@ -63,8 +64,8 @@ def read(document: Document, options: ReadOptions) -> Reading:
         link_count += len(targets)
         limits.check_link_count(link_count)
         builder.pages[source] += map(builder.add_page, targets)
-    note = f"Names after the colon are separated by {'commas' if uses_commas else 'spaces'}."
-    return finish(builder.pages, "an adjacency list", document, options, [note])
+    note = say("read_note.commas" if uses_commas else "read_note.spaces")
+    return reading_of(builder.pages, say("format.adjacency"), document, options, [note])
 
 
 def _entry(line: str) -> tuple[str, str] | None:

@@ -5,11 +5,11 @@ import re
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from crawlviz.errors import InputError
+from crawlviz.errors import InputError, require_whole
 from crawlviz.live.filters.header import make_header, require_agreement, whole_field
-from crawlviz.methods.bloom import MAX_REDIS_BITS, MAX_SEED, require_whole
 from crawlviz.methods.formulas import MAX_HASHES
-from crawlviz.methods.hashing import positions
+from crawlviz.methods.hashing import MAX_SEED, positions
+from crawlviz.methods.stores.bit_array import MAX_REDIS_BITS
 
 try:
     from redis import Redis, RedisError

@@ -4,8 +4,8 @@ import pytest
 
 from crawlviz.formats import ReadOptions, read_bytes
 from crawlviz.formats.document import Document
-from crawlviz.formats.naming import name_nodes
-from crawlviz.formats.networks import NETWORK_READERS
+from crawlviz.formats.network import name_nodes
+from crawlviz.formats.readers import NETWORK_READERS
 
 CAFE = {
     "GraphML": '<graphml><graph edgedefault="directed"><edge source="café" target="007"/></graph></graphml>',
@@ -110,6 +110,11 @@ def test_graphml_prefers_a_label_to_a_name():
     assert pages("""<graphml><key id="k" attr.name="name"/><key id="l" attr.name="Label"/><graph>
         <node id="0"><data key="k">name</data><data key="l"><![CDATA[a&b]]></data></node>
         <node id="1"><data key="k">name</data></node></graph></graphml>""") == {"a&b": [], "name": []}
+
+
+def test_xml_may_use_a_prefix_it_never_declares_and_hold_a_large_picture():
+    node = f'<node id="a&amp;b"><viz:shape>{"A" * 11_000_000}</viz:shape></node>'
+    assert pages(f"<gexf><graph>{node}</graph></gexf>") == {"a&b": []}
 
 
 def test_gexf_says_what_it_assumed():

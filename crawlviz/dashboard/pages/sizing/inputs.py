@@ -1,0 +1,68 @@
+"""The sidebar of Size a filter: two figures in, a plan out."""
+
+from statistics import fmean
+
+import streamlit as st
+
+from crawlviz.dashboard.workspace import current_workspace
+from crawlviz.messages import say
+from crawlviz.sizing.plan import MAX_URL_LENGTH, USUAL_URL_LENGTH, Plan, make_plan
+from crawlviz.units import parse_count, parse_rate, parse_size
+
+# For each field's label: the text that it opens with, and its help.
+_FIELDS = {
+    "sizing.memory": ("120 MB", "sizing.memory_help"),
+    "sizing.rate": ("1%", "sizing.rate_help"),
+    "sizing.urls": ("100M", "sizing.urls_help"),
+}
+
+
+def ask_for_plan() -> Plan:
+    """Draw every input, and only then read them, so that a refused value leaves them all on screen."""
+    with st.sidebar:
+        unknown = st.radio(
+            say("sizing.work_out"), _FIELDS, 0, say, key="sizing-unknown", persist_state="session"
+        )
+        typed = {
+            label: st.text_input(say(label), opening, key=label, help=say(meaning), persist_state="session")
+            for label, (opening, meaning) in reversed(_FIELDS.items())
+            if label != unknown
+        }
+        url_length = _ask_for_url_length()
+    return make_plan(
+        parse_count(typed["sizing.urls"]) if "sizing.urls" in typed else None,
+        parse_rate(typed["sizing.rate"]) if "sizing.rate" in typed else None,
+        parse_size(typed["sizing.memory"]) if "sizing.memory" in typed else None,
+        url_length,
+    )
+
+
+def _ask_for_url_length() -> int:
+    graph_length = _mean_url_length()
+    field = st.container()
+    from_graph = st.checkbox(
+        say("sizing.graph_length", length=graph_length),
+        key="sizing-graph-length",
+        disabled=not graph_length,
+        persist_state="session",
+    )
+    typed = field.number_input(
+        say("sizing.length"),
+        min_value=1,
+        max_value=MAX_URL_LENGTH,
+        value=USUAL_URL_LENGTH,
+        key="sizing-url-length",
+        help=say("sizing.length_help"),
+        disabled=from_graph and graph_length > 0,
+        persist_state="session",
+    )
+    return graph_length if from_graph and graph_length else typed
+
+
+def _mean_url_length() -> int:
+    """In UTF-8 bytes, or 0 for a graph with no pages."""
+    workspace = current_workspace()
+    graph = workspace.project.graph
+    return workspace.remember(
+        "mean URL length", graph, lambda: round(fmean([len(page.encode()) for page in graph.pages] or [0]))
+    )

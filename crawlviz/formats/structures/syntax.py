@@ -1,0 +1,159 @@
+"""Parsing JSON strictly, and a dict or list pasted from Python, which is never run."""
+
+import ast
+import json
+import math
+import re
+import textwrap
+import warnings
+from collections import Counter
+
+from crawlviz.errors import InputError
+from crawlviz.formats import limits
+from crawlviz.formats.reading import excerpt
+from crawlviz.formats.structures.node_link import is_node_link
+from crawlviz.messages import say
+
+_NOT_SPACE = re.compile(r"\S")
+_CONTAINERS = (ast.Dict, ast.List, ast.Tuple, ast.Set)
+_DECLARATION = re.compile(r"\A\s*(const|let|var)\s+")  # JavaScript's objects are nearly Python's.
+_PRINTED_DEFAULTDICT = re.compile(r"\A\s*defaultdict\([^,]+,\s*(.*)\)\s*\Z", re.DOTALL)
+
+
+def without_fence(text: str) -> str:
+    """Text copied from Markdown comes between lines of backticks."""
+    fence = re.match(r"\s*```\w*", text)
+    return text[fence.end() :].rstrip().removesuffix("```") if fence else text
+
+
+def parse_json(text: str) -> list[object]:
+    """The values in the text: one for JSON, and one for each line of JSON Lines."""
+    # Parsing takes many times the file's size in memory, so what is far too large is refused before it.
+    if text.count('",') > 2 * limits.MAX_LINKS:
+        raise limits.too_many_links()
+    text = without_fence(text)
+    # Other tools write NaN in fields that we ignore. Our own file has no such fields.
+    number = _finite if re.search(r'"format"\s*:\s*"crawlviz"', text) else float
+    decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=number, parse_constant=number)
+    values: list[object] = []
+    end = 0
+    try:
+        while start := _NOT_SPACE.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise InputError(_explain(error)) from None
+    except RecursionError:
+        raise limits.too_deep() from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("The JSON holds a number with too many digits.") from None
+    _check_depth(values)
+    return values
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Python would keep the last of two equal keys, and silently lose the first one's links."""
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"The key {excerpt(key)} appears more than once in the same JSON object.")
+    return result
+
+
+def _finite(typed: str) -> float:
+    number = float(typed)
+    if not math.isfinite(number):
+        raise InputError(f"The JSON holds {excerpt(typed)}, which is not a finite number.")
+    return number
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    if error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip():
+        return say("unreadable.json_cut_off", line=error.lineno, column=error.colno)
+    cause = error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+    return say("unreadable.json", line=error.lineno, column=error.colno, cause=cause)
+
+
+def _check_depth(level: list[object]) -> None:
+    for _ in range(limits.MAX_DEPTH):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if type(child) is list or type(child) is dict
+        ]
+    if level:
+        raise limits.too_deep()
+
+
+def parse_python(text: str) -> tuple[object, list[str]]:
+    """The value as JSON would give it, and notes on what was passed over."""
+    if len(text) > limits.MAX_PYTHON_CHARACTERS:
+        raise InputError(
+            f"The Python text is longer than the limit of {limits.MAX_PYTHON_CHARACTERS:,} characters. "
+            "Save it with json.dump."
+        )
+    text = _PRINTED_DEFAULTDICT.sub(r"\1", _DECLARATION.sub("", without_fence(text)))
+    statements = _parse(textwrap.dedent(text))
+    values: dict[str, object] = {}
+    for statement in statements:
+        if isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr) and isinstance(
+            statement.value, _CONTAINERS
+        ):
+            value = _value(statement.value, depth=1)
+            name = getattr(statement.targets[0], "id", "") if isinstance(statement, ast.Assign) else ""
+            if value:  # Not `visited = []`.
+                values[name if name and name not in values else f"line {statement.lineno}"] = value
+    notes = [say("read_note.code")] if len(statements) > len(values) else []
+    if len(values) == 1:
+        return values.popitem()[1], notes
+    if is_node_link(values):
+        return values, notes
+    raise InputError("The Python text must hold one dict or list, such as {'a': ['b']}, and it is not run.")
+
+
+def _parse(text: str) -> list[ast.stmt]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Such as for an unknown escape in a string.
+            return ast.parse(text).body
+    except SyntaxError as error:
+        raise InputError(f"The Python text is not valid at line {error.lineno or 1}: {error.msg}.") from None
+    except (RecursionError, MemoryError):
+        raise limits.too_deep() from None
+    except ValueError:
+        raise InputError("The Python text holds a zero byte.") from None
+
+
+def _value(node: ast.expr, depth: int) -> object:
+    """Unlike `ast.literal_eval`, this keeps the typed order of a set and notices a repeated key."""
+    if depth > limits.MAX_DEPTH:
+        raise limits.too_deep()
+    match node:
+        case ast.Constant(int() as number) if number.bit_length() > 1000:
+            raise InputError(f"Line {node.lineno} holds a number with too many digits.")
+        case ast.Constant(str() | int() | float() | None as value):
+            return value
+        case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)) if number < 1e300:
+            return -number
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+            return [_value(item, depth + 1) for item in items]
+        case ast.Call(ast.Name("set" | "frozenset" | "list" | "tuple"), [] | [_] as arguments, []):
+            return _value(arguments[0], depth + 1) if arguments else []
+        case ast.Dict():
+            return _dict(node, depth)
+    raise InputError(f"Line {node.lineno} holds code, which is not run. Put page names in quotes.")
+
+
+def _dict(node: ast.Dict, depth: int) -> dict[str, object]:
+    result: dict[str, object] = {}
+    for key_node, value in zip(node.keys, node.values, strict=True):
+        key = key_node.id if isinstance(key_node, ast.Name) else key_node and _value(key_node, depth + 1)
+        if not isinstance(key, str | int):
+            raise InputError(f"Line {value.lineno} has a key that is neither text nor a whole number.")
+        if str(key) in result:
+            raise InputError(f"Line {value.lineno} repeats the key {excerpt(str(key))}.")
+        result[str(key)] = _value(value, depth + 1)
+    return result
