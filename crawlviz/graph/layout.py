@@ -18,6 +18,7 @@ PAGE_GAP = 32.0  # Between the centres of neighbouring pages, in the drawing's u
 LABEL_GAP = 190.0  # The same, with room for a label between them.
 _WIDE = 1.6  # Screens are wider than they are tall.
 _ROWS_ON_SCREEN = 20
+MOST_LABELLED = 4 * _ROWS_ON_SCREEN
 _MOST_FITTED_IN = 40
 
 
@@ -95,8 +96,8 @@ def lay_out(pages: Pages, start: Sequence[str]) -> dict[str, Position]:
         arrange = _columns
     elif levels > 40 or (levels > 6 and leaves < levels):
         arrange = _snake
-    elif len(pages) <= 4 * _ROWS_ON_SCREEN:
-        arrange = _site_map
+    elif len(pages) <= MOST_LABELLED:
+        arrange = _outline
     else:
         arrange = _radial
     return {page: (round(x, 1), round(y, 1)) for page, (x, y) in arrange(tree).items()}
@@ -132,7 +133,7 @@ def _snake(tree: DiscoveryTree) -> dict[str, Position]:
     return positions
 
 
-def _site_map(tree: DiscoveryTree) -> dict[str, Position]:
+def _outline(tree: DiscoveryTree) -> dict[str, Position]:
     """An indented outline in columns: the one way to fit some dozens of labels on a screen."""
     first, *rest = tree.outline
     rows = math.ceil(len(rest) / math.ceil(len(rest) / _ROWS_ON_SCREEN))

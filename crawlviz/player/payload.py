@@ -11,7 +11,6 @@ from crawlviz.crawl.run import Run
 from crawlviz.crawl.track import Track
 from crawlviz.messages import say
 from crawlviz.methods.method import Numbers, View
-from crawlviz.player.scene import page_order
 
 MAX_STEPS = 2_500_000
 MAX_PAGES = 250_000
@@ -118,34 +117,31 @@ class Played(NamedTuple):
 def run_data(played: Played) -> RunData:
     run, log = played.run, played.run.log
     numbers = {name: number for number, name in enumerate(log.names)}
-    order = np.array([numbers[name] for name in page_order(run.graph, run.start)], dtype=np.int64)
-    ids = np.append(order.argsort(), NOBODY)  # The browser's number for each page. NOBODY indexes itself.
 
     def numbered(names: list[str]) -> Numbers:
         return np.array([numbers[name] for name in names], dtype=np.int64)
 
-    cut_off_by = np.full(order.size, NOBODY)
+    cut_off_by = np.full(len(numbers), NOBODY)
     cut_off_by[numbered(list(run.loss.cut_off))] = numbered(list(run.loss.cut_off.values()))
-    marks = _marks(log, numbered(run.unreachable), cut_off_by)
     trap = [] if run.settings.driver.remembers else trapping_cycle(run)
     return {
-        "start": ids[numbered(list(run.start))],
+        "start": numbered(list(run.start)),
         "driver": run.settings.method,
         "driverTitle": run.settings.driver.label(),
         "remembers": run.settings.driver.remembers,
         "checkAt": run.settings.check_at,
         "order": run.settings.order,
         "kind": log.kind,
-        "page": ids[log.page],
-        "source": ids[log.source],
+        "page": log.page,
+        "source": log.source,
         "joins": log.joins,
         "leaves": log.leaves,
-        "marks": {**marks, "slot": ids[marks["slot"]]},
-        "cutOffBy": ids[cut_off_by[order]],
-        "trap": ids[numbered(trap[:_TRAP_SHOWN])],
+        "marks": _marks(log, numbered(run.unreachable), cut_off_by),
+        "cutOffBy": cut_off_by,
+        "trap": numbered(trap[:_TRAP_SHOWN]),
         "trapLength": len(trap),
         "leftOut": played.left_out(),
-        "methods": [_method_data(played, name, order, ids) for name in run.settings.methods],
+        "methods": [_method_data(played, name) for name in run.settings.methods],
     }
 
 
@@ -165,7 +161,7 @@ def _marks(log: Log, unreachable: Numbers, cut_off_by: Numbers) -> ChangesData:
     return {"step": steps[happens][in_order], "slot": pages[in_order], "value": states[in_order]}
 
 
-def _method_data(played: Played, name: str, order: Numbers, ids: Numbers) -> MethodData:
+def _method_data(played: Played, name: str) -> MethodData:
     run, kind = played.run, played.run.settings.methods[name]
     not_run = played.whole.not_run.get(name)
     return {
@@ -177,11 +173,11 @@ def _method_data(played: Played, name: str, order: Numbers, ids: Numbers) -> Met
         "colours": kind.colours,
         "workUnit": kind.work_unit,
         "notRun": not_run,
-        "track": None if not_run else _track_data(played, run.track(name), order, ids),
+        "track": None if not_run else _track_data(played, run.track(name)),
     }
 
 
-def _track_data(played: Played, track: Track, order: Numbers, ids: Numbers) -> TrackData:
+def _track_data(played: Played, track: Track) -> TrackData:
     run, method, changes = played.run, track.method, track.changes
     slots, hashes = method.shape(run.sizes) or (0, 1)
     bits = slots if method.view == "cells" else slots.bit_length() - 1
@@ -197,11 +193,11 @@ def _track_data(played: Played, track: Track, order: Numbers, ids: Numbers) -> T
         "sampled": track.sampled,
         "bytes": np.array([memory.bytes for memory in track.memory]),
         "payloadBits": np.array([round(8 * memory.payload_bytes) for memory in track.memory]),
-        "changes": {"step": changes.step, "slot": changes.slot, "value": ids[changes.value]},
+        "changes": {"step": changes.step, "slot": changes.slot, "value": changes.value},
         "pagesLost": len(played.whole.loss_of(method.name)),
         "bits": bits,
         "hashes": hashes,
-        "slots": None if method.exact or track.slots is None else track.slots[order],
+        "slots": None if method.exact else track.slots,
         "work": track.work.cumsum()
         if track.work is not None and (method.scans or buckets is not None)
         else None,

@@ -1,78 +1,87 @@
-"""The drawing that a run is played on. pyvis builds it; it doesn't change from step to step."""
+"""What a run is played on, in both views. It doesn't change from step to step. pyvis builds the network."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypedDict
 
+import numpy as np
 from pyvis.network import Network
 
 from crawlviz.graph.labels import short_labels
-from crawlviz.graph.layout import DiscoveryTree, place_pages
+from crawlviz.graph.layout import MOST_LABELLED, DiscoveryTree, place_pages
 from crawlviz.graph.model import LinkGraph, part_of
-from crawlviz.graph.reach import reach
+from crawlviz.graph.sections import Section, find_sections
+from crawlviz.methods.method import Numbers
 
-MAX_DRAWN_PAGES = 5_000
+MAX_DRAWN_PAGES = 5_000  # In the view of links. The site map has every page.
 # With more, all links together are a grey disc, so only the discovery tree is drawn at first.
 MAX_LINKS_DRAWN = 160
 MAX_LINKS_SENT = 60_000
 PAGE_RADIUS = 12
+_NO_STATUS = 200  # Shown as any fetched page is.
 
 
-class SceneData(TypedDict):
-    title: str
-    names: list[str]  # Of every page. The browser knows each by its place here.
-    labels: list[str]
-    nodes: list[dict[str, float]]  # The drawn pages, which come first.
+class NetworkData(TypedDict):
+    nodes: list[dict[str, float]]
     edges: list[dict[str, int]]
     pageRadius: int
     sparse: bool
     links: list[tuple[int, int, int]]  # Source, target, and how often the link is repeated.
     linksLeftOut: int
-    depth: list[int]
-    isLeaf: list[int]
 
 
-def page_order(graph: LinkGraph, start: Sequence[str]) -> list[str]:
-    """Every page, with those on the drawing first: the ones that have a place, then the nearest to the start."""
-    if len(graph.pages) <= MAX_DRAWN_PAGES:
-        return list(graph.pages)
-    placed = filter(graph.pages.__contains__, graph.positions)
-    return list(dict.fromkeys([*placed, *reach(graph.pages, start), *graph.pages]))
+class SceneData(TypedDict):
+    title: str
+    names: list[str]  # The browser knows each page by its place here.
+    labels: list[str]
+    status: Numbers
+    isLarge: bool  # Too large to label, so it opens as a site map.
+    sections: Section
+    cells: Numbers  # The page in each cell of the site map.
+    network: NetworkData
 
 
 def scene_data(graph: LinkGraph, start: Sequence[str]) -> SceneData:
-    names = page_order(graph, start)
-    drawn = names[:MAX_DRAWN_PAGES]
-    pages = part_of(graph.pages, drawn)
-    ids = {page: i for i, page in enumerate(drawn)}
-    roots = tuple(page for page in start if page in ids)
-    placed = {page: at for page, at in graph.positions.items() if page in ids}
-    positions = place_pages(replace(graph, pages=pages, start=roots, positions=placed), MAX_DRAWN_PAGES)
-    tree = DiscoveryTree.of(pages, roots)
+    names = list(graph.pages)
+    labels = short_labels(names)
+    sections, cells = find_sections(graph.pages, start, labels)
+    return {
+        "title": graph.title,
+        "names": names,
+        "labels": labels,
+        "status": np.array([graph.status.get(name, _NO_STATUS) for name in names], dtype=np.int64),
+        "isLarge": len(names) > MOST_LABELLED,
+        "sections": sections,
+        "cells": np.array(cells, dtype=np.int64),
+        "network": _network_data(graph, start),
+    }
+
+
+def _network_data(graph: LinkGraph, start: Sequence[str]) -> NetworkData:
+    placed = {page: at for page, at in graph.positions.items() if page in graph.pages}
+    positions = place_pages(replace(graph, start=tuple(start), positions=placed), MAX_DRAWN_PAGES)
+    ids = {page: i for i, page in enumerate(graph.pages) if page in positions}
+    pages = part_of(graph.pages, list(ids))
+    tree = DiscoveryTree.of(pages, [page for page in start if page in ids])
     links = [
-        (ids[page], ids[target], times) for page in drawn for target, times in Counter(pages[page]).items()
+        (ids[page], ids[target], times) for page in ids for target, times in Counter(pages[page]).items()
     ]
     sparse = len(links) <= MAX_LINKS_DRAWN
 
     network = Network(directed=True)
-    for page in drawn:
+    for page, number in ids.items():
         x, y = positions[page]
         # Numbers as ids and no labels: pyvis would turn "007" into 7, and markup in a title into HTML.
-        network.add_node(ids[page], x=x, y=y)
-    tree_links = ((ids[page], ids[child], 1) for page in drawn for child in tree.children[page])
+        network.add_node(number, x=x, y=y, depth=tree.depth[page], children=len(tree.children[page]))
+    tree_links = ((ids[page], ids[child], 1) for page in ids for child in tree.children[page])
     for source, target, _ in links if sparse else tree_links:
         network.add_edge(source, target)
     return {
-        "title": graph.title,
-        "names": names,
-        "labels": short_labels(names),
-        "nodes": [{key: node[key] for key in ("id", "x", "y")} for node in network.nodes],
+        "nodes": [{key: node[key] for key in ("id", "x", "y", "depth", "children")} for node in network.nodes],
         "edges": [{key: edge[key] for key in ("from", "to")} for edge in network.edges],
         "pageRadius": PAGE_RADIUS,
         "sparse": sparse,
         "links": links[:MAX_LINKS_SENT],
         "linksLeftOut": max(0, len(links) - MAX_LINKS_SENT),
-        "depth": [tree.depth[page] for page in drawn],
-        "isLeaf": [int(not tree.children[page]) for page in drawn],
     }
