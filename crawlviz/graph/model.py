@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from crawlviz.errors import InputError
+from crawlviz.messages import say
 
 Pages = Mapping[str, Sequence[str]]
 Position = tuple[float, float]
@@ -66,6 +67,12 @@ class LinkGraph:
     def unrequested(self) -> int:
         """Pages that were found but never requested. If there are any, the capture stopped early."""
         return sum(status == UNREQUESTED for status in self.status.values())
+
+    @property
+    def caveat(self) -> str:
+        """What to say beside any total or recommendation that rests on this graph, if anything."""
+        unrequested = self.unrequested
+        return say("run.stopped_early", unrequested=unrequested, pages=len(self.pages)) if unrequested else ""
 
 
 class GraphBuilder:

@@ -36,6 +36,7 @@ class SceneData(TypedDict):
     names: list[str]  # The browser knows each page by its place here.
     labels: list[str]
     status: Numbers
+    stoppedEarly: str
     isLarge: bool  # Too large to label, so it opens as a site map.
     sections: Section
     cells: Numbers  # The page in each cell of the site map.
@@ -51,6 +52,7 @@ def scene_data(graph: LinkGraph, start: Sequence[str]) -> SceneData:
         "names": names,
         "labels": labels,
         "status": np.array([graph.status.get(name, _NO_STATUS) for name in names], dtype=np.int64),
+        "stoppedEarly": graph.caveat,
         "isLarge": len(names) > MOST_LABELLED,
         "sections": sections,
         "cells": np.array(cells, dtype=np.int64),

@@ -19,12 +19,13 @@ from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import Settings
 from crawlviz.graph.generate import generate
+from crawlviz.graph.sections import Section
 from crawlviz.messages import catalogue, say
 from crawlviz.player import payload
 from crawlviz.player.assets import WEB
 from crawlviz.player.packing import pack
 from crawlviz.player.payload import Played, run_data
-from crawlviz.player.scene import SceneData, scene_data
+from crawlviz.player.scene import NetworkData, SceneData, scene_data
 from tests.support import OWN, any_settings, graphs, require_program
 
 HERE = Path(__file__).parent
@@ -195,7 +196,8 @@ def as_jsdoc(kind):
 
 def test_both_languages_declare_the_same_payload():
     declared = re.sub(r"\n \*|\s", "", (WEB / "replay" / "payload.js").read_text(encoding="utf-8"))
-    for kind in (payload.ChangesData, payload.TrackData, payload.MethodData, payload.RunData, SceneData):
+    scene = (Section, NetworkData, SceneData)
+    for kind in (payload.ChangesData, payload.TrackData, payload.MethodData, payload.RunData, *scene):
         fields = ",".join(f"{name}:{as_jsdoc(each)}" for name, each in typing.get_type_hints(kind).items())
         assert f"{{{{{fields}}}}}{kind.__name__}" in declared.replace(",}}", "}}")
     for name, words in (("KINDS", log.KINDS), ("STATES", payload.STATES), ("VERDICTS", track.VERDICTS)):

@@ -18,7 +18,7 @@ export class Editor {
 
   constructor(player) {
     this.player = player;
-    const { graph, request } = player;
+    const { graph, picture, request } = player;
     this.button = el("button", { title: say("editor.help"), onclick: () => this.toggle() }, say("editor.edit"));
     this.undo = iconButton(say("editor.undo"), ICONS.undo, () => request({ action: "undo" }), "Ctrl+Z");
     this.redo = iconButton(say("editor.redo"), ICONS.redo, () => request({ action: "redo" }), "Ctrl+Y");
@@ -31,8 +31,9 @@ export class Editor {
     const dismiss = closeButton(say("editor.dismiss"), () => request({ action: "dismiss" }));
     this.notice = el("div.notice", {}, this.message, dismiss);
     this.nameField = new NameField();
-    graph.corner.prepend(this.undo, this.redo);
-    graph.root.append(this.hint, this.notice, this.nameField.root);
+    picture.corner.prepend(this.undo, this.redo);
+    graph.root.append(this.hint, this.nameField.root);
+    picture.root.append(this.notice);
 
     // In the capture phase, so that vis-network doesn't also take a gesture for panning.
     graph.holder.addEventListener("pointerdown", (event) => this.#press(event), true);
@@ -46,14 +47,14 @@ export class Editor {
     this.notice.hidden = !notice;
     this.undo.disabled = !canUndo;
     this.redo.disabled = !canRedo;
-    if (!this.player.scene.nodes.length) this.#choose("Page");
+    if (!this.player.scene.names.length) this.#choose("Page");
     else if (isNew) this.#choose(null);
   }
 
   /** Keeps dragged pages from jumping back while Python has yet to hear of the move. */
   keepMoves(unanswered) {
     for (const { action, page, x, y } of unanswered) {
-      if (action === "movePage") Object.assign(this.player.scene.nodes[this.#idOf(page)] ?? {}, { x, y });
+      if (action === "movePage") Object.assign(this.player.scene.network.nodes.find(({ id }) => id === this.#idOf(page)) ?? {}, { x, y });
     }
   }
 
@@ -81,6 +82,7 @@ export class Editor {
   #choose(tool) {
     this.#tool = tool;
     this.#held = null;
+    if (tool) this.player.picture.switchTo(this.player.graph);
     this.button.setAttribute("aria-pressed", tool !== null);
     for (const button of this.palette.children) button.setAttribute("aria-pressed", button.value === tool);
     this.palette.hidden = this.hint.hidden = !tool;

@@ -16,7 +16,7 @@ export function needsReframing(before, after, isInView) {
 }
 
 /** @returns {{position: {x: number, y: number}, scale: number}} */
-export function frameAll({ width, height, canvas }, { scene, replay, theme }) {
+export function frameAll({ width, height, canvas }, scene, { replay, theme }) {
   if (!scene.nodes.length) return { position: { x: 0, y: 0 }, scale: 1 };
   const extent = (axis) => [Math.min, Math.max].map((f) => f(...scene.nodes.map((node) => node[axis])));
   const [[left, right], [top, bottom]] = [extent("x"), extent("y")];

@@ -5,7 +5,6 @@ import { frameAll, needsReframing } from "./framing.js";
 import { isInView, placeLabels } from "./labels.js";
 import { Overlay } from "./overlay.js";
 import "./vis-network.js";
-import { clipped } from "./format.js";
 import { say } from "./words/messages.js";
 
 const ARROWS_UP_TO_PAGES = 150;
@@ -18,6 +17,8 @@ const ICONS = {
 export class GraphView {
   /** The pages' positions on screen, and the size they are drawn at. */
   view = null;
+  /** The nodes by page. A large graph has gaps here, and in the points of the view. */
+  nodeOf = [];
   #scene = null;
   #overlay = null;
   #fitted = true;
@@ -26,7 +27,6 @@ export class GraphView {
     this.player = player;
     const holder = (this.holder = el("div.network"));
     this.surface = new Surface("overlay", () => this.#resize());
-    this.tooltip = el("div.tooltip", { hidden: "" });
     this.note = el("span");
     this.allLinks = el("input", { type: "checkbox", onchange: () => this.network.redraw() });
     this.allLinksLabel = el("label", {}, this.allLinks, say("view.all_links"));
@@ -37,10 +37,8 @@ export class GraphView {
       iconButton(say("view.zoom_out"), ICONS.zoomOut, () => this.#zoomBy(1 / 1.5)),
       iconButton(say("view.fit"), ICONS.fit, () => this.fit(), "F"),
     );
-    this.zoom = zoom;
-    this.corner = el("div.corner");
     const footnote = el("div.footnote", {}, this.allLinksLabel, this.note);
-    this.root = el("div.graph", {}, holder, this.surface.canvas, footnote, zoom, this.corner, this.tooltip);
+    this.root = el("div.graph", {}, holder, this.surface.canvas, footnote, zoom);
     holder.addEventListener("pointermove", (event) => this.#hover(event));
     holder.addEventListener("pointerleave", () => this.#hover({ buttons: 1 }));
 
@@ -58,19 +56,21 @@ export class GraphView {
     this.network.on("beforeDrawing", (context) => this.#drawAllLinks(context));
     this.network.on("afterDrawing", () => this.#viewChanged());
     this.network.on("click", ({ pointer }) => {
-      this.tooltip.hidden = true; // It would cover the pages that the story names.
-      if (!player.editor?.isOn) player.inspector.tell(this.pageAt(pointer.DOM));
+      if (!player.editor?.isOn) player.picture.choose(this.pageAt(pointer.DOM));
     });
     for (const moved of ["zoom", "dragging"]) this.network.on(moved, () => (this.#fitted = false));
   }
 
   load(isNew) {
-    const { scene, replay } = this.player;
+    const { replay } = this.player;
+    const scene = this.player.scene.network;
     let refit = isNew;
     if (scene !== this.#scene) {
       const shows = (node) => isInView(this.network.canvasToDOM(node), this.surface);
       refit ||= needsReframing(this.#scene.nodes, scene.nodes, shows);
       this.#scene = scene;
+      this.nodeOf = [];
+      for (const node of scene.nodes) this.nodeOf[node.id] = node;
       this.#fitted &&= isNew; // After an edit, a refit would move every page.
       this.linksFrom = Map.groupBy(scene.links, ([source]) => source);
       const camera = { position: this.network.getViewPosition(), scale: this.network.getScale() };
@@ -93,7 +93,7 @@ export class GraphView {
   }
 
   restyle() {
-    const { theme, scene } = this.player;
+    const [{ theme }, scene] = [this.player, this.#scene];
     if (!theme || !scene) return;
     const size = scene.pageRadius;
     const arrows = { to: { enabled: scene.sparse && scene.nodes.length <= ARROWS_UP_TO_PAGES, scaleFactor: 0.55 } };
@@ -118,14 +118,14 @@ export class GraphView {
   /** Shows the whole graph, and keeps doing so through resizes until the user moves it. */
   fit() {
     this.#fitted = true;
-    if (!this.player.scene || !this.player.theme || !this.surface.width) return;
-    this.network.moveTo(frameAll(this.surface, this.player));
+    if (!this.#scene || !this.player.theme || !this.surface.width) return;
+    this.network.moveTo(frameAll(this.surface, this.#scene, this.player));
     this.network.redraw();
   }
 
   /** Brings a page into the middle, close enough to read, unless it is named on screen already. */
   show(page) {
-    const node = this.player.scene.nodes[page];
+    const node = this.nodeOf[page];
     if (!node || this.#overlay.labels.has(page)) return;
     this.#fitted = false;
     this.network.moveTo({ position: { x: node.x, y: node.y }, scale: Math.max(this.network.getScale(), 0.8) });
@@ -137,13 +137,13 @@ export class GraphView {
   }
 
   movePage(page, point) {
-    const { x, y } = Object.assign(this.player.scene.nodes[page], this.toDrawing(point));
+    const { x, y } = Object.assign(this.nodeOf[page], this.toDrawing(point));
     this.network.moveNode(page, x, y);
   }
 
   /** The drawn link under a point of the view, as [source, target], or undefined. */
   linkAt({ x, y }) {
-    const { scene, frame } = this.player;
+    const [{ frame }, scene] = [this.player, this.#scene];
     const tree = () => scene.edges.map((edge) => [edge.from, edge.to]);
     const drawn =
       scene.sparse || this.allLinks.checked ? scene.links : [...tree(), ...(this.linksFrom.get(frame.current) ?? [])];
@@ -166,8 +166,8 @@ export class GraphView {
   }
 
   #curved(edge) {
-    const { nodes, pageRadius, sparse } = this.player.scene;
-    const round = roundness(nodes[edge.from], nodes[edge.to], { radius: pageRadius, curved: sparse });
+    const { pageRadius, sparse } = this.#scene;
+    const round = roundness(this.nodeOf[edge.from], this.nodeOf[edge.to], { radius: pageRadius, curved: sparse });
     return round ? { ...edge, smooth: { enabled: true, type: "curvedCW", roundness: round } } : edge;
   }
 
@@ -186,13 +186,13 @@ export class GraphView {
 
   #viewChanged() {
     const { player, surface, network } = this;
-    if (!player.theme || !player.frame || player.scene !== this.#scene || !surface.width) return;
+    if (!player.theme || !player.frame || player.scene.network !== this.#scene || !surface.width) return;
     const scale = network.getScale();
     const origin = network.canvasToDOM({ x: 0, y: 0 });
     this.view = {
-      points: player.scene.nodes.map(({ x, y }) => ({ x: origin.x + x * scale, y: origin.y + y * scale })),
-      radius: Math.max(1.8, Math.min(player.scene.pageRadius * scale, 60)),
-      curved: player.scene.sparse,
+      points: this.nodeOf.map(({ x, y }) => ({ x: origin.x + x * scale, y: origin.y + y * scale })),
+      radius: Math.max(1.8, Math.min(this.#scene.pageRadius * scale, 60)),
+      curved: this.#scene.sparse,
       width: surface.width,
       height: surface.height,
     };
@@ -204,9 +204,9 @@ export class GraphView {
   }
 
   #drawAllLinks(context) {
-    const { scene, theme } = this.player;
+    const [{ theme }, scene] = [this.player, this.#scene];
     if (!this.allLinks.checked || scene.sparse) return;
-    const links = scene.links.map(([source, target]) => [scene.nodes[source], scene.nodes[target]]);
+    const links = scene.links.map(([source, target]) => [this.nodeOf[source], this.nodeOf[target]]);
     const alpha = Math.max(0.1, Math.min(0.6, 600 / links.length));
     strokeLinks(
       context,
@@ -216,21 +216,8 @@ export class GraphView {
     );
   }
 
-  #hover({ offsetX: x, offsetY: y, buttons }) {
-    const page = this.view && !buttons ? this.pageAt({ x, y }) : undefined;
-    this.tooltip.hidden = page === undefined;
-    this.holder.classList.toggle("over-page", page !== undefined);
-    this.player.pointAt(page);
-    if (page === undefined) return;
-    const { replay, frame } = this.player;
-    const [state, times] = [say(`state.${frame.stateOf(page)}`), frame.skips[page]];
-    fill(
-      this.tooltip,
-      el("b", {}, clipped(replay.names[page], 300)),
-      el("div", {}, times ? say("view.skipped", { state, times }) : state),
-    );
-    const left = Math.min(x + 14, this.view.width - this.tooltip.offsetWidth - 4);
-    const top = y > this.view.height / 2 ? y - this.tooltip.offsetHeight - 14 : y + 18;
-    Object.assign(this.tooltip.style, { left: `${Math.max(0, left)}px`, top: `${top}px` });
+  #hover(event) {
+    const { offsetX: x, offsetY: y, buttons } = event;
+    this.player.picture.pointAt(this.view && !buttons ? this.pageAt({ x, y }) : undefined, event);
   }
 }

@@ -8,10 +8,10 @@ export function listenForKeys(player, listener) {
   const { transport } = player;
   const actions = {
     " ": () => transport.toggle(),
-    ArrowRight: (shift) => (shift ? transport.movePage(1) : transport.moveStep(1)),
-    ArrowLeft: (shift) => (shift ? transport.movePage(-1) : transport.moveStep(-1)),
-    PageDown: () => transport.moveStep(1),
-    PageUp: () => transport.moveStep(-1),
+    ArrowRight: (shift) => transport.move(1, shift),
+    ArrowLeft: (shift) => transport.move(-1, shift),
+    PageDown: () => transport.move(1),
+    PageUp: () => transport.move(-1),
     Home: () => transport.jump(0),
     End: () => transport.jump(Infinity),
     m: () => transport.nextMistake(),
@@ -21,7 +21,7 @@ export function listenForKeys(player, listener) {
     p: () => player.presenter.toggle(),
     "/": () => player.inspector.toggle("search"),
     Escape: () => (player.inspector.open ? player.inspector.close() : player.presenter.leave()),
-    f: () => player.graph.fit(),
+    f: () => player.picture.view.fit(),
   };
   const withControl = {
     z: (shift) => player.request?.({ action: shift ? "redo" : "undo" }),

@@ -54,17 +54,17 @@ class Room {
  * Places labels for one view, so that they stay still from step to step.
  * @returns {Map<number, {text: string, left: number, top: number, width: number, height: number}>}
  */
-export function placeLabels(context, { points, radius, width, height }, { scene, replay, theme }) {
+export function placeLabels(context, { points, radius, width, height }, { scene, graph, replay, theme }) {
   context.font = theme.font(LABEL_SCALE);
   const room = new Room(width, height);
-  const badge = points.length <= MOST_LABELS ? theme.size * 1.3 : 0; // Room for the count of skips.
+  const badge = scene.network.nodes.length <= MOST_LABELS ? theme.size * 1.3 : 0; // Room for the count of skips.
   const visible = [];
   points.forEach(({ x, y }, page) => {
     if (!isInView({ x, y }, { width, height })) return;
     room.take({ left: x - radius - badge, top: y - radius, width: 2 * radius + badge, height: 2 * radius });
     visible.push(page);
   });
-  const farness = (page) => scene.depth[page] + (replay.end.stateOf(page) === "unreachable" ? points.length : 0);
+  const farness = (page) => graph.nodeOf[page].depth + (replay.end.stateOf(page) === "unreachable" ? points.length : 0);
   visible.sort((a, b) => farness(a) - farness(b));
   // In a crowd, the pages near the start are named, and the rest wait for a closer look.
   const crowded = visible.length > MOST_LABELS;
@@ -83,7 +83,7 @@ export function placeLabels(context, { points, radius, width, height }, { scene,
       const centred = Math.max(CELL, Math.min(x - size.width / 2, width - size.width - CELL));
       const above = { left: centred, top: y - gap - line, ...size };
       const below = { left: centred, top: y + gap, ...size };
-      const branches = !scene.isLeaf[page] && (scene.sparse || scene.depth[page] === 0);
+      const branches = graph.nodeOf[page].children && (scene.network.sparse || graph.nodeOf[page].depth === 0);
       return branches ? [above, right, below, left] : [right, below, above, left];
     });
     // A shorter label on the usual side is easier to match to its page than a whole one elsewhere.

@@ -1,9 +1,11 @@
 // What the marks on the graph mean.
 import { el, fill } from "./dom.js";
+import { cellSprite } from "./map/cells.js";
 import { sprite } from "./marks.js";
 import { say } from "./words/messages.js";
 
-const MARKS = "undiscovered queued current visited skipped falsePositive cutOff starved unreachable cycle".split(" ");
+const MARKS = "undiscovered queued current visited".split(" ");
+const RARE = "error redirect unrequested falsePositive cutOff starved unreachable".split(" ");
 
 export class Legend {
   root = el("div.legend", { role: "list", "aria-label": say("control.legend") });
@@ -17,12 +19,14 @@ export class Legend {
   }
 
   restyle() {
-    const { theme, replay } = this.player;
+    const { theme, replay, picture } = this.player;
     if (!theme || !replay) return;
-    const absent = replay.run.remembers ? [] : ["skipped", "falsePositive", "cutOff"];
-    absent.push(...["starved", "unreachable"].filter((state) => !replay.end.counts[state]));
-    const items = MARKS.filter((state) => !absent.includes(state)).map((state) => {
-      const mark = sprite(state, theme.size * 0.48, theme);
+    const atEnd = replay.sections.tally(replay.sections.whole, replay.end.states);
+    atEnd.falsePositive = replay.driver?.track.data.mistakes.length;
+    const ofLinks = picture.showsMap ? ["linked"] : replay.run.remembers ? ["skipped", "cycle"] : ["cycle"];
+    this.root.classList.toggle("of-map", picture.showsMap);
+    const items = [...MARKS, ...RARE.filter((look) => atEnd[look]), ...ofLinks].map((state) => {
+      const mark = picture.showsMap ? cellSprite(state, theme.size, theme) : sprite(state, theme.size * 0.48, theme);
       return el("span", { role: "listitem", title: say(`meaning.${state}`) }, mark, say(`state.${state}`));
     });
     fill(this.root, ...items);

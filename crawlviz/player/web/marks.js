@@ -59,6 +59,20 @@ const PAINTERS = {
       [0.44, -0.3],
     ]);
   },
+  error(context, r, theme) {
+    disc(context, r);
+    paint(context, theme.muted);
+    glyph(context, r, theme.paper, [[-0.45, 0.45], [0.45, -0.45]]);
+  },
+  redirect(context, r, theme) {
+    disc(context, r * 0.9);
+    paint(context, theme.paper, theme.visited);
+    glyph(context, r, theme.visited, [[-0.5, 0], [0.45, 0]], [[0.1, -0.38], [0.48, 0], [0.1, 0.38]]);
+  },
+  unrequested(context, r, theme) {
+    disc(context, r * 0.9);
+    paint(context, theme.card, theme.visited, [r / 4, r / 4]);
+  },
   falsePositive(context, r, theme) {
     context.beginPath();
     for (const [x, y] of [

@@ -116,7 +116,7 @@ export class Overlay {
       const blamed = story.culprits.map((culprit) => [culprit, story.lost[0]]);
       this.strokeLinks(blamed, { colour: theme.ink, width: 1.5, dash: [1, 4] });
       for (const page of story.lost) this.pages.stamp(context, frame.stateOf(page), page);
-      for (const page of [...story.culprits, story.page]) this.pages.stamp(context, frame.stateOf(page), page, radius);
+      for (const page of [...story.culprits, story.page]) this.pages.stamp(context, frame.lookOf(page), page, radius);
       const lost = story.lost.filter((page, i) => i === 0 || this.labels.has(page));
       this.#callOut([
         { page: story.page, colour: story.lost.length ? theme.lost : theme.ink },
@@ -133,12 +133,12 @@ export class Overlay {
   #paintLinks() {
     const { frame, theme, view } = this;
     const { replay, scene } = this.player;
-    if (view.points.length <= TRAIL_UP_TO_PAGES) {
+    if (scene.network.nodes.length <= TRAIL_UP_TO_PAGES) {
       this.foundAt ??= view.points.map((_, page) => replay.firstStep(page));
       const trail = this.foundAt
         .filter((step, page) => step && step <= frame.step && frame.stateOf(page) !== "falsePositive")
         .map((step) => [replay.run.source[step - 1], replay.run.page[step - 1]]);
-      this.strokeLinks(trail, { colour: theme.visited, width: 1.6, alpha: scene.sparse ? 0.75 : 0.12 });
+      this.strokeLinks(trail, { colour: theme.visited, width: 1.6, alpha: scene.network.sparse ? 0.75 : 0.12 });
     }
     const ownLinks = (this.linksFrom.get(frame.current) ?? []).slice(0, MOST_OWN_LINKS);
     const few = ownLinks.length < 20;
@@ -153,10 +153,10 @@ export class Overlay {
 
   #paintPages() {
     const { context, frame, view } = this;
-    const states = view.points.map((_, page) => frame.stateOf(page));
+    const states = view.points.map((_, page) => frame.lookOf(page));
     this.pages.paint(context, states);
     if (view.radius >= LEAST_RADIUS_TO_NOTICE) return;
-    const refused = [...states.keys()].filter((page) => states[page] === "falsePositive");
+    const refused = this.player.scene.network.nodes.map(({ id }) => id).filter((page) => states[page] === "falsePositive");
     for (const page of [...(refused.length < 40 ? refused : []), frame.current]) {
       this.pages.stamp(context, frame.stateOf(page), page, LEAST_RADIUS_TO_NOTICE);
     }
@@ -185,7 +185,7 @@ export class Overlay {
   #paintCounts() {
     const { frame, theme } = this;
     const { points, radius } = this.view;
-    const { scene } = this.player;
+    const scene = this.player.scene.network;
     const isLit = ([source, target]) => source === frame.event?.source && target === frame.event.page;
     const links = scene.sparse ? scene.links : (this.linksFrom.get(frame.current) ?? []).filter(isLit);
     for (const [source, target, times] of links) {

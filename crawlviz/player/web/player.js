@@ -7,6 +7,7 @@ import { Inspector } from "./inspector.js";
 import { listenForKeys } from "./keys.js";
 import { Legend } from "./legend.js";
 import { LessonBar } from "./lesson-bar.js";
+import { Picture } from "./map/picture.js";
 import { Panels } from "./panels.js";
 import { Presenter } from "./presenter.js";
 import { QueueStrip } from "./queue-strip.js";
@@ -36,13 +37,14 @@ export class Player {
     this.request = request;
     this.transport = new Transport(this);
     this.graph = new GraphView(this);
+    this.picture = new Picture(this);
     this.legend = new Legend(this);
     this.sentence = new Sentence(this);
     this.queue = new QueueStrip(this);
     this.panels = new Panels(this);
     this.lesson = new LessonBar(this);
     this.inspector = new Inspector(this);
-    const onStage = [this.lesson, this.transport, this.graph, this.legend, this.sentence, this.queue];
+    const onStage = [this.lesson, this.transport, this.picture, this.legend, this.sentence, this.queue];
     // The inspector draws first, because it decides what the others single out.
     this.parts = [this.inspector, ...onStage, this.panels];
     const stage = el("div.stage", {}, ...onStage.map((part) => part.root));
@@ -100,6 +102,13 @@ export class Player {
     if (!this.frame || !this.theme) return;
     for (const part of this.parts) part.draw(this.frame);
     this.root.dataset.step = this.step;
+  }
+
+  /** Tells a page's story, and brings the page into view. */
+  reveal(page) {
+    this.inspector.tell(page);
+    this.picture.view.show(page);
+    this.inspector.closer.focus();
   }
 
   /** Shows the bits of the page under the pointer, or the page that set the bit under it. */

@@ -31,16 +31,9 @@ export class Search {
       .slice(0, MOST_MATCHES)
       .map((page) => {
         const state = el("small", {}, say(`state.${end.stateOf(page)}`));
-        return el("button", { title: names[page], onclick: () => this.#choose(page) }, clipped(labels[page], 32), state);
+        return el("button", { title: names[page], onclick: () => this.player.reveal(page) }, clipped(labels[page], 32), state);
       });
     const remark = found.length > MOST_MATCHES ? say("search.many") : found.length ? "" : say("search.nothing");
     fill(this.matches, ...rows, el("p", {}, el("small", {}, remark)));
-  }
-
-  #choose(page) {
-    const { inspector, graph } = this.player;
-    inspector.tell(page);
-    graph.show(page);
-    inspector.root.querySelector("button").focus();
   }
 }

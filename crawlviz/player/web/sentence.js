@@ -10,7 +10,7 @@ export class Sentence {
   }
 
   draw(frame) {
-    const sentences = narrate(this.player.replay, frame, (page) => this.player.pageName(page));
+    const sentences = narrate(this.player.replay, frame, (page) => this.player.pageName(page), this.player.transport.isByPage);
     const spans = sentences.flatMap(({ words, tone }) => [" ", el("span", { class: tone }, ...words)]);
     fill(this.root, el("span", {}, ...spans.slice(1)));
     this.root.dataset.kind = frame.event?.reason === "false_positive" ? "lost" : (frame.event?.kind ?? "");

@@ -6,13 +6,12 @@ import { number } from "./words/numbers.js";
 
 const SPEEDS = [0.5, 1, 2, 5, 20, 100, 500, 2000, 10000]; // Steps a second.
 const LONGEST_PLAY_SECONDS = 60;
+const MOST_STEPS_BY_LINK = 1000;
 const THUMB_WIDTH = 14;
 const ICONS = {
   start: "M6 5v14M18 5l-8 7 8 7",
-  previousPage: "M11 5l-7 7 7 7M19 5l-7 7 7 7",
   previous: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
-  nextPage: "M13 5l7 7-7 7M5 5l7 7-7 7",
   end: "M18 5v14M6 5l8 7-8 7",
   play: "M7 5v14l12-7z",
   pause: "M7 5h2v14H7zM15 5h2v14h-2z",
@@ -27,6 +26,9 @@ export class Transport {
     this.mistakeButton = el("button.mistake", { onclick: () => this.nextMistake() }, say("control.mistake"));
     const speeds = SPEEDS.map((speed) => el("option", { value: speed }, say("control.speed_option", { speed })));
     this.speed = el("select", { "aria-label": say("control.speed"), title: say("control.speed_help") }, ...speeds);
+    const units = ["link", "page"].map((unit) => el("option", { value: unit }, say(`control.by_${unit}`)));
+    this.unit = el("select", { "aria-label": say("control.unit"), title: say("control.unit_help") }, ...units);
+    this.unit.onchange = () => player.draw();
     const oninput = () => this.jump(this.slider.valueAsNumber);
     this.slider = el("input", { type: "range", min: 0, "aria-label": say("control.step"), oninput });
     this.marks = new Surface("marks", () => this.restyle());
@@ -39,12 +41,11 @@ export class Transport {
         "div.buttons",
         {},
         iconButton(say("control.to_start"), ICONS.start, () => this.jump(0), "Home"),
-        iconButton(say("control.previous_page"), ICONS.previousPage, () => this.movePage(-1), "Shift+←"),
-        iconButton(say("control.previous_step"), ICONS.previous, () => this.moveStep(-1), "←"),
+        iconButton(say("control.previous_step"), ICONS.previous, () => this.move(-1), "←"),
         this.playButton,
-        iconButton(say("control.next_step"), ICONS.next, () => this.moveStep(1), "→"),
-        iconButton(say("control.next_page"), ICONS.nextPage, () => this.movePage(1), "Shift+→"),
+        iconButton(say("control.next_step"), ICONS.next, () => this.move(1), "→"),
         iconButton(say("control.to_end"), ICONS.end, () => this.jump(Infinity), "End"),
+        this.unit,
         this.speed,
         this.mistakeButton,
         this.tools,
@@ -55,11 +56,14 @@ export class Transport {
   }
 
   load(isNew) {
-    const { lastStep, erring } = this.player.replay;
+    const { replay, scene, data } = this.player;
+    const { lastStep, erring, fetchSteps } = replay;
     if (isNew) {
       this.pause();
+      this.unit.value = !data.lesson && (scene.isLarge || lastStep > MOST_STEPS_BY_LINK) ? "page" : "link";
+      const steps = this.isByPage ? fetchSteps.length : lastStep;
       const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-      const brisk = SPEEDS.find((speed) => speed >= 2 && lastStep / speed <= LONGEST_PLAY_SECONDS);
+      const brisk = SPEEDS.find((speed) => speed >= 2 && steps / speed <= LONGEST_PLAY_SECONDS);
       this.speed.value = isCalm ? 1 : (brisk ?? SPEEDS.at(-1));
     }
     this.slider.max = lastStep;
@@ -103,16 +107,18 @@ export class Transport {
     this.player.goTo(step);
   }
 
-  moveStep(by) {
-    this.jump(this.player.step + by);
+  get isByPage() {
+    return this.unit.value === "page";
   }
 
-  /** To the next or the previous fetch. */
-  movePage(direction) {
+  /** Moves by links or by pages, as chosen, or else by the other of the two. */
+  move(by, isOtherUnit = false) {
+    this.jump(this.#stepAfter(by, this.isByPage !== isOtherUnit));
+  }
+
+  #stepAfter(by, isByPage = this.isByPage) {
     const { replay, step } = this.player;
-    const fetches = replay.fetchSteps;
-    if (direction > 0) this.jump(fetches[countUpTo(fetches, step)] ?? Infinity);
-    else this.jump(fetches[countUpTo(fetches, step - 1) - 1] ?? 0);
+    return isByPage ? replay.turns.endFrom(step, by) : step + by;
   }
 
   /** After the last mistake it goes round to the first. */
@@ -140,7 +146,7 @@ export class Transport {
       owed += (Math.min(now - (before ?? now), 250) / 1000) * this.speed.value;
       before = now;
       const stop = player.lesson.nextStop ?? player.replay.lastStep;
-      if (owed >= 1) player.goTo(Math.min(stop, player.step + Math.floor(owed)));
+      if (owed >= 1) player.goTo(Math.min(stop, this.#stepAfter(Math.floor(owed))));
       owed %= 1;
       if (player.step === stop || !player.root.isConnected) this.pause();
       else this.#animation = requestAnimationFrame(tick);

@@ -4,6 +4,9 @@
 export const NOBODY = -1;
 export const KINDS = ["queue", "fetch", "visited", "queued", "false_positive"];
 export const STATES = ["undiscovered", "unreachable", "queued", "visited", "falsePositive", "cutOff", "starved"];
+// A visited page looks like what its source knows of it.
+export const LOOKS = [...STATES, "error", "redirect", "unrequested"];
+export const [UNREQUESTED, NO_RESPONSE] = [0, -1]; // In place of an HTTP status.
 export const VERDICTS = ["unasked", "new", "collision", "seen", "mistake", "forgot"];
 
 /**
@@ -29,9 +32,15 @@ export const VERDICTS = ["unasked", "new", "collision", "seen", "mistake", "forg
  *   marks: ChangesData, cutOffBy: Column, trap: Column, trapLength: number, leftOut: string, methods: MethodData[],
  * }} RunData
  *
+ * @typedef {{title: string, first: number, end: number, isPlace: boolean, parts: Section[]}} Section
+ *
  * @typedef {{
- *   title: string, names: string[], labels: string[],
  *   nodes: Record<string, number>[], edges: Record<string, number>[], pageRadius: number, sparse: boolean,
- *   links: [number, number, number][], linksLeftOut: number, depth: number[], isLeaf: number[],
+ *   links: [number, number, number][], linksLeftOut: number,
+ * }} NetworkData
+ *
+ * @typedef {{
+ *   title: string, names: string[], labels: string[], status: Column, stoppedEarly: string,
+ *   isLarge: boolean, sections: Section, cells: Column, network: NetworkData,
  * }} SceneData
  */

@@ -2,8 +2,10 @@
 // A run's log, and what is true at any step of it. Steps count from 1, and step 0 is before the crawl.
 import { Cycles } from "./cycles.js";
 import { countUpTo, Fold } from "./fold.js";
-import { KINDS, NOBODY, STATES } from "./payload.js";
+import { KINDS, LOOKS, NO_RESPONSE, NOBODY, STATES, UNREQUESTED } from "./payload.js";
+import { Sections } from "./sections.js";
 import { Track } from "./track.js";
+import { Turns } from "./turns.js";
 
 const [QUEUE, FETCH] = [KINDS.indexOf("queue"), KINDS.indexOf("fetch")];
 const QUEUE_SHOWN = 12;
@@ -16,6 +18,12 @@ const STEPS_SEARCHED_FOR_CYCLES = 5000;
  * @typedef {ReturnType<Replay["frame"]>} Frame  everything that the screen shows at one step
  */
 
+/** @param {number} status */
+function lookOfStatus(status) {
+  if (status === UNREQUESTED) return "unrequested";
+  return status === NO_RESPONSE || status >= 400 ? "error" : status >= 300 ? "redirect" : "visited";
+}
+
 export class Replay {
   #visits;
   #states;
@@ -23,14 +31,19 @@ export class Replay {
 
   /**
    * @param {import("./payload.js").RunData} run
-   * @param {{names: string[], labels: string[]}} scene
+   * @param {import("./payload.js").SceneData} scene
    */
-  constructor(run, { names, labels }) {
+  constructor(run, scene) {
+    const { names, labels, status } = scene;
     const { kind, page, marks } = run;
     const pages = names.length;
     this.run = run;
     this.names = names;
     this.labels = labels;
+    this.status = status;
+    this.fetchedLooks = Uint8Array.from(status, (code) => LOOKS.indexOf(lookOfStatus(code)));
+    this.sections = new Sections(scene, this.fetchedLooks);
+    this.turns = new Turns(this);
     this.start = [...run.start];
     this.lastStep = kind.length;
     /** @type {Method[]} */
@@ -138,13 +151,23 @@ export class Replay {
     const queued = queueings - countUpTo(leaves, step);
     const current = fetches && step < this.lastStep ? page[this.fetchSteps[fetches - 1] - 1] : NOBODY;
     const isTrapped = step === this.lastStep && trapLength > 0 && trap.length === trapLength;
+    const stateOf = (/** @type {number} */ each) => (each === current ? "current" : STATES[states[each]]);
+    /** @type {number[] | undefined} */
+    let cycle = isTrapped ? [...trap] : step && visits[page[step - 1]] ? undefined : [];
+    const findCycle = () => this.cycleAt(step);
     return {
       step,
       event: step ? this.event(step) : null,
       current,
-      cycle: isTrapped ? [...trap] : step && visits[page[step - 1]] ? this.cycleAt(step) : [],
+      /** Searched for only on demand, as the site map has no use for it. */
+      get cycle() {
+        cycle ??= findCycle();
+        return cycle;
+      },
       states: states.subarray(0, pages),
-      stateOf: (/** @type {number} */ each) => (each === current ? "current" : STATES[states[each]]),
+      stateOf,
+      lookOf: (/** @type {number} */ each) =>
+        stateOf(each) === "visited" ? LOOKS[this.fetchedLooks[each]] : stateOf(each),
       fetches: visits.subarray(0, pages),
       skips: visits.subarray(pages),
       queue: this.#nextInQueue(step, Math.min(queued, QUEUE_SHOWN)),

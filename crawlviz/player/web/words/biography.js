@@ -2,7 +2,7 @@
 // A page over the whole run: when it was found, from where, and why it was lost if it was.
 import { NOBODY } from "../replay/payload.js";
 import { atMost, phrase } from "./messages.js";
-import { blame, fooledAt } from "./narration.js";
+import { blame, fooledAt, pageFact } from "./narration.js";
 
 /**
  * @typedef {import("./messages.js").Part} Part
@@ -58,6 +58,7 @@ export function biography(replay, page, links) {
   const paragraphs = [
     found,
     [...phrase(`story.${fate}`, { step: links.step(fetchedAt), times }), ...skips],
+    [pageFact(replay, page)].filter(Boolean),
     methods.length ? phrase("story.watchers_wrong", { methods }) : [],
   ];
   return {

@@ -1,6 +1,6 @@
 // @ts-check
 // One plain sentence for each step: what happened, and why.
-import { NOBODY } from "../replay/payload.js";
+import { LOOKS, NO_RESPONSE, NOBODY } from "../replay/payload.js";
 import { atMost, phrase, say } from "./messages.js";
 
 /**
@@ -14,20 +14,70 @@ import { atMost, phrase, say } from "./messages.js";
  * @param {Replay} replay
  * @param {Frame} frame
  * @param {(page: number) => Part} name
+ * @param {boolean} byPage  whether the end of a page's turn sums the turn up
  * @returns {Sentence[]}
  */
-export function narrate(replay, frame, name) {
-  const { step, event, cycle } = frame;
+export function narrate(replay, frame, name, byPage = false) {
+  const { step, event } = frame;
   if (!event) return opening(replay, name);
   const isLast = step === replay.lastStep;
   if (isLast && (!replay.run.remembers || replay.run.leftOut)) return [ending(replay, name)];
+  const turn = byPage ? replay.turns.at(step) : null;
+  const fooled = fooledAt(replay, step);
   /** @type {Sentence[]} */
-  const sentences = [{ words: happening(replay, frame, event, name) }];
-  const methods = event.kind === "skip" ? [] : fooledAt(replay, step);
-  if (methods.length) sentences.push({ words: phrase("step.watchers_wrong", { methods }), tone: "wrong" });
-  if (isLast) sentences.push(ending(replay, name));
-  else if (cycle.length > 1) sentences.push({ words: phrase("step.closes_cycle", { pages: cycle.length }) });
-  return sentences;
+  const sentences = [];
+  if (turn?.last === step) sentences.push(...summary(replay, turn, name));
+  if (!sentences.length || fooled.length) {
+    sentences.push({ words: happening(replay, frame, event, name) });
+    const fact = event.kind === "fetch" && turn?.last !== step && pageFact(replay, event.page);
+    if (fact) sentences.push({ words: [fact] });
+    if (fooled.length && event.kind !== "skip")
+      sentences.push({ words: phrase("step.watchers_wrong", { methods: fooled }), tone: "wrong" });
+    if (!isLast && frame.cycle.length > 1)
+      sentences.push({ words: phrase("step.closes_cycle", { pages: frame.cycle.length }) });
+  }
+  return isLast ? [...(byPage ? [] : sentences), ending(replay, name), ...failures(replay)] : sentences;
+}
+
+/**
+ * @param {Replay} replay
+ * @param {NonNullable<ReturnType<Replay["turns"]["at"]>>} turn
+ * @param {(page: number) => Part} name
+ * @returns {Sentence[]}
+ */
+function summary(replay, { page, links, queued, seen, lost }, name) {
+  const values = { page: name(page), links: links.length, queued, seen, lost };
+  const isChecked = replay.run.remembers && replay.run.checkAt === "queue";
+  const fact = pageFact(replay, page);
+  const parts = [
+    !links.length ? !fact && "no_links" : !isChecked ? "unchecked" : lost ? "links_losing" : "links",
+    !isChecked && seen + lost > 0 && (lost ? "skips_losing" : "skips"),
+  ];
+  return [
+    { words: phrase("turn.fetch", values) },
+    ...(fact ? [{ words: [fact] }] : []),
+    ...parts.filter(Boolean).map((part) => ({ words: phrase(`turn.${part}`, values) })),
+  ];
+}
+
+/**
+ * What the graph's source knows of a page, unless it simply answered.
+ * @param {Replay} replay
+ * @param {number} page
+ */
+export function pageFact({ status, fetchedLooks }, page) {
+  const look = status[page] === NO_RESPONSE ? "no_response" : LOOKS[fetchedLooks[page]];
+  return look === "visited" ? "" : say(`fact.${look}`, { status: status[page] });
+}
+
+/**
+ * @param {Replay} replay
+ * @returns {Sentence[]}
+ */
+function failures({ sections, end }) {
+  const tally = sections.tally(sections.whole, end.states);
+  const looks = ["error", "unrequested"].filter((look) => tally[look]);
+  return looks.map((look) => ({ words: phrase(`ending.${look}`, { pages: tally[look] }) }));
 }
 
 /**

@@ -1,0 +1,67 @@
+// @ts-check
+// The table of pages lost so far.
+import { el, reuseChildren, setAttribute, setText } from "../dom.js";
+import { clipped } from "../format.js";
+import { latestLosses, lostPagesCsv } from "../words/lost-pages.js";
+import { say } from "../words/messages.js";
+import { download } from "./download.js";
+
+const MOST_ROWS = 50;
+
+export class LostPages {
+  title = "";
+  /** @type {unknown[]} */
+  #listed = [];
+
+  /** @param {any} player */
+  constructor(player) {
+    this.player = player;
+    this.rows = el("tbody");
+    const headings = ["page", "section", "cause"].map((column) => el("th", {}, say(`lost.${column}`)));
+    this.table = el("table.lost-pages", {}, el("thead", {}, el("tr", {}, ...headings)), this.rows);
+    this.remark = el("p");
+    const save = () => download("lost-pages.csv", new Blob([lostPagesCsv(player.replay)], { type: "text/csv" }));
+    this.save = el("button", { onclick: save }, say("lost.download"));
+    const drive = () => player.request({ action: "changeSettings", settings: { method: player.replay.erring.name } });
+    this.drive = el("button.primary", { onclick: drive });
+    this.root = el("div", {}, this.table, this.remark, this.drive);
+    this.actions = [this.save];
+  }
+
+  /** @param {import("../replay/replay.js").Frame} frame */
+  draw(frame) {
+    const { replay, request } = this.player;
+    const { lost } = frame.counts;
+    this.title = say("lost.title", { lost });
+    if (this.#listed[0] === replay && this.#listed[1] === lost) return;
+    this.#listed = [replay, lost];
+
+    const losses = latestLosses(replay, frame, MOST_ROWS);
+    const rows = reuseChildren(this.rows, losses.length, () =>
+      el("tr", {}, el("td", {}, el("button")), el("td"), el("td")),
+    );
+    for (const [at, { page, refused }] of losses.entries()) {
+      const [name, section, cause] = rows[at].children;
+      name.firstChild.onclick = () => this.player.reveal(page);
+      setText(name.firstChild, clipped(replay.labels[page], 22));
+      setAttribute(name, "title", replay.names[page]);
+      setText(section, replay.sections.titleOf(page));
+      setText(cause, say(page === refused ? "state.falsePositive" : "state.cutOff"));
+      setAttribute(cause, "title", page === refused ? "" : say("lost.behind", { page: replay.names[refused] }));
+    }
+    const { erring, driver, end, run } = replay;
+    const other = !end.counts.lost && erring !== driver && erring?.track.data.pagesLost ? erring : null;
+    const values = {
+      driver: run.driverTitle,
+      other: other?.title ?? "",
+      pages: other?.track.data.pagesLost ?? 0,
+      rows: MOST_ROWS,
+    };
+    const remark = lost > MOST_ROWS ? "many" : end.counts.lost ? "none_yet" : other ? "other_would" : "none";
+    setText(this.remark, lost && lost <= MOST_ROWS ? "" : say(`lost.${remark}`, values));
+    setText(this.drive, say("panel.drive_with", { title: values.other }));
+    this.table.hidden = !lost;
+    this.save.hidden = !end.counts.lost;
+    this.drive.hidden = !other || !request;
+  }
+}

@@ -1,0 +1,56 @@
+// @ts-check
+// The pages that the driver loses, each with its section and cause.
+import { countUpTo } from "../replay/fold.js";
+import { STATES } from "../replay/payload.js";
+import { say } from "./messages.js";
+import { blame } from "./narration.js";
+
+const LOST = ["falsePositive", "cutOff"].map((state) => STATES.indexOf(state));
+
+/**
+ * @typedef {import("../replay/replay.js").Replay} Replay
+ * @typedef {{page: number, step: number, refused: number}} Loss  `refused` is the page, or the one that cuts it off
+ */
+
+/**
+ * The latest losses by a step, newest first.
+ * @param {Replay} replay
+ * @param {import("../replay/replay.js").Frame} frame
+ * @returns {Loss[]}
+ */
+export function latestLosses({ run }, { step, states, counts }, most = Infinity) {
+  const { marks, cutOffBy } = run;
+  const losses = new Map();
+  for (let at = countUpTo(marks.step, step) - 1; losses.size < Math.min(most, counts.lost); at--) {
+    const page = marks.slot[at];
+    if (!LOST.includes(states[page]) || losses.has(page)) continue;
+    losses.set(page, { page, step: marks.step[at], refused: states[page] === LOST[0] ? page : cutOffBy[page] });
+  }
+  return [...losses.values()];
+}
+
+/**
+ * Every page lost in the whole run, in order.
+ * @param {Replay} replay
+ */
+export function lostPagesCsv(replay) {
+  const { names, sections } = replay;
+  const rows = latestLosses(replay, replay.end)
+    .reverse()
+    .map(({ page, step, refused }) => [
+      names[page],
+      sections.titleOf(page),
+      say(page === refused ? "state.falsePositive" : "state.cutOff"),
+      `${step}`,
+      page === refused ? "" : names[refused],
+      page === refused
+        ? blame(replay, page, step)
+            .culprits.map((culprit) => names[culprit])
+            .join(" ")
+        : "",
+    ]);
+  // An apostrophe keeps a spreadsheet from running a name as a formula. The mark at the start tells Excel it is UTF-8.
+  const cell = (/** @type {string} */ text) => `"${text.replace(/^'*[-=+@]/, "'$&").replaceAll('"', '""')}"`;
+  const lines = [["page", "section", "cause", "step", "behind", "collided_with"], ...rows].map((row) => row.map(cell));
+  return `\ufeff${lines.join("\r\n")}\r\n`;
+}
