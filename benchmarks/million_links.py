@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 REPEATS = 3
 LINKS_A_PAGE = 10
-_NETWORKX = """
+NETWORKX = """
 import sys, networkx as nx
 graph = nx.read_edgelist(sys.argv[1], create_using=nx.DiGraph, data=False)
 print(sum(1 for _ in nx.bfs_edges(graph, next(iter(graph)))))
@@ -52,7 +52,7 @@ def main() -> None:
         rounds = [
             (
                 cost_of("-m", "crawlviz", "run", large),
-                cost_of("-c", _NETWORKX, large),
+                cost_of("-c", NETWORKX, large),
                 cost_of("-m", "crawlviz", "run", small),
             )
             for _ in range(REPEATS)

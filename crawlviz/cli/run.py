@@ -4,6 +4,7 @@ import argparse
 import gc
 import json
 import sys
+import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, redirect_stdout
 from itertools import islice
@@ -68,6 +69,8 @@ def execute(arguments: argparse.Namespace) -> int:
             lines = [json.dumps(run.as_data(arguments.events))]
         else:
             lines = [*map(printable, reading.summary()), "", _describe(run)]
+    if caveat := run.graph.caveat:
+        print(caveat, file=sys.stderr)
     print(*lines, sep="\n")
     return 0
 

@@ -1,4 +1,4 @@
-"""Totals without a log, for a driver that never forgets. A test holds them equal to the engine's.
+"""Totals and the log without the engine, for a driver that never forgets. A test holds them equal to its own.
 
 Such a method says "seen" to every repeat and is not changed by it, so only first checks need asking.
 """
@@ -8,7 +8,7 @@ from itertools import compress, filterfalse
 
 import numpy as np
 
-from crawlviz.crawl.log import Outcome
+from crawlviz.crawl.log import FETCH, NOBODY, QUEUE, SKIP_MISTAKEN, SKIP_QUEUED, SKIP_VISITED, Log, Outcome
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.settings import Settings
 from crawlviz.graph.model import Pages
@@ -29,6 +29,27 @@ def find_outcome(pages: Pages, start: Sequence[str], settings: Settings, sizes: 
                 return outcome
     with kind.sized(sizes) as driver:
         return _by_pages(pages, start, settings, None if kind.exact else driver.checker_for(list(pages)))
+
+
+def log_of(numbering: Numbering, start: Sequence[str], outcome: Outcome) -> Log:
+    """The log of a crawl that checks at the queue. Its steps follow from the order of its fetches."""
+    fetched = numbering.numbers_of(outcome.fetched)
+    links, turns = numbering.links_of(fetched)
+    turn_starts = turns.searchsorted(np.arange(fetched.size))
+    fetch_at = len(start) + turn_starts + np.arange(fetched.size)
+    page = np.concatenate((numbering.numbers_of(start), np.insert(links, turn_starts, fetched)))
+    source = np.concatenate(([NOBODY] * len(start), np.insert(fetched[turns], turn_starts, NOBODY))).astype(int)
+
+    steps = np.arange(page.size)
+    met_at, fetched_at = np.full((2, numbering.names.size), page.size)
+    np.minimum.at(met_at, page, steps)
+    fetched_at[fetched] = fetch_at
+    kind = np.where(fetched_at[page] < steps, SKIP_VISITED, SKIP_QUEUED)
+    joins = met_at[np.concatenate((fetched, numbering.numbers_of(outcome.still_queued)))]
+    kind[np.isin(page, numbering.numbers_of(outcome.refused), kind="table")] = SKIP_MISTAKEN
+    kind[joins], kind[fetch_at] = QUEUE, FETCH
+    source[fetch_at] = source[met_at[fetched]]
+    return Log(numbering.names.tolist(), "queue", kind, page, source, joins + 1)
 
 
 def _by_pages(

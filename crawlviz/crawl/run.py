@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from crawlviz.crawl.fast import find_outcome
+from crawlviz.crawl.fast import find_outcome, log_of
 from crawlviz.crawl.log import Log, Outcome, record
 from crawlviz.crawl.settings import Settings
 from crawlviz.crawl.track import Figures, Recorder, Track, final_figures, track_first_checks
 from crawlviz.errors import InputError
 from crawlviz.graph.model import LinkGraph, Pages, page_names
+from crawlviz.graph.numbered import NumberedPages
 from crawlviz.graph.reach import cut_off_by, reach
 from crawlviz.graph.spellings import merge_spellings, normalize_url
 from crawlviz.graph.start import start_pages
@@ -60,6 +61,8 @@ class Run:
     @cached_property
     def log(self) -> Log:
         pages, kind = self.graph.pages, self.settings.driver
+        if isinstance(pages, NumberedPages) and self.settings.check_at == "queue" and not kind.forgets:
+            return log_of(pages.numbering, self.start, self.outcome)
         with kind.sized(self.sizes) as driver:
             if not kind.forgets:
                 return record(pages, self.start, _asked_once(driver.check), self.settings)

@@ -1,5 +1,6 @@
 """The frame around every page."""
 
+import gc
 from pathlib import Path
 
 import streamlit as st
@@ -12,6 +13,9 @@ from crawlviz.dashboard.pages.sizing import sizing_page
 from crawlviz.dashboard.workspace import current_workspace
 
 _HERE = Path(__file__).parent
+
+# By default Python would walk a large graph's million links many times in each run, looking for garbage.
+gc.set_threshold(200_000)
 
 
 def show_dashboard() -> None:

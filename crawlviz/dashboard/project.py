@@ -12,6 +12,7 @@ from crawlviz.errors import InputError
 from crawlviz.formats import read_file
 from crawlviz.graph.layout import place_pages
 from crawlviz.graph.model import LinkGraph, known_pages
+from crawlviz.graph.numbered import numbered
 from crawlviz.graph.reach import reach
 from crawlviz.graph.spellings import merge_spellings, normalize_url
 from crawlviz.graph.start import start_pages
@@ -73,6 +74,7 @@ class Project:
 
 
 def _completed(graph: LinkGraph) -> LinkGraph:
+    graph = replace(graph, pages=numbered(graph.pages))
     graph = replace(graph, start=start_pages(graph))
     return replace(graph, positions=place_pages(graph, MAX_DRAWN_PAGES))
 

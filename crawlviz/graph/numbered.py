@@ -1,7 +1,7 @@
 """Links as numbers in arrays, so that numpy can follow a whole level of a breadth-first search at once."""
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, count, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ Numbers = NDArray[np.intp]
 # A level has a fixed cost, so plain loops are faster on a deep, narrow graph.
 FREE_LEVELS = 30
 PAGES_A_LEVEL = 1_000
+FEWEST_LINKS_NUMBERED = 20_000
 
 
 class Numbering:
@@ -52,6 +53,18 @@ def from_links(numbers: dict[str, int], sources: Numbers, targets: Numbers) -> N
     pages = NumberedPages(zip(numbers, lists, strict=True))
     pages.numbering = numbering
     return pages
+
+
+def numbered(pages: Mapping[str, Sequence[str]]) -> Mapping[str, Sequence[str]]:
+    """The same pages, with their links as numbers too if they are many. That pays if they are crawled often."""
+    counts = np.fromiter(map(len, pages.values()), np.intp)
+    if isinstance(pages, NumberedPages) or counts.sum() < FEWEST_LINKS_NUMBERED:
+        return pages
+    numbers = dict(zip(pages, count()))
+    targets = np.fromiter(map(numbers.__getitem__, chain.from_iterable(pages.values())), np.intp)
+    same = NumberedPages(pages)  # type: ignore[arg-type]
+    same.numbering = Numbering(numbers, counts, targets)
+    return same
 
 
 class Search:

@@ -31,6 +31,7 @@ export class Player {
   /** The latest data from Python. */
   data = {};
   #themeKey = "";
+  #runs = 0;
 
   /** @param {?function(Object): void} request  asks Python for a change; null where there is no Python */
   constructor(request) {
@@ -81,6 +82,7 @@ export class Player {
     if (isNew || changed("run") || changed("scene")) {
       const wasAtEnd = this.step > 0 && this.step === this.replay.lastStep;
       this.scene = data.scene;
+      this.root.dataset.runs = ++this.#runs;
       this.replay = new Replay(data.run, data.scene);
       this.editor?.keepMoves(unanswered);
       this.step = isNew ? 0 : wasAtEnd ? this.replay.lastStep : Math.min(this.step, this.replay.lastStep);

@@ -25,6 +25,8 @@ def show_compare() -> None:
         run = workspace.run(progress)
     with st.container(gap=None):
         _show_subject(run)
+        if caveat := run.graph.caveat:
+            st.warning(caveat)
         if workspace.error:
             show_error(workspace.error, "compare")
     if not run.graph.pages:
