@@ -95,7 +95,7 @@ def _can_go_on(report: Report, limits: Limits) -> bool:
 def _run(shelf: Shelf, number: int | None, url: str, limits: Limits, retry_failed: bool = False) -> None:
     from crawlviz.live.capture.crawler import capture  # Most visitors never need its libraries.
 
-    st.session_state.capture_shown = number
+    st.session_state.setdefault("capture_runs", [None]).append(number)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bar = st.container().empty()
         # Any click makes Streamlit end this run at its next progress update, and so does closing the tab.
@@ -109,13 +109,14 @@ def _choose(reports: dict[int, Report]) -> int:
     if len(reports) == 1:
         st.text(reports[newest].typed)
         return newest
-    if st.session_state.get("capture_shown") not in reports:
-        st.session_state.capture_shown = newest
     labels = {
         number: say("capture_page.numbered", number=number, url=each.typed)
         for number, each in reports.items()
     }
-    return st.selectbox(say("capture_page.kept"), labels, format_func=labels.__getitem__, key="capture_shown")
+    runs = st.session_state.setdefault("capture_runs", [None])
+    index = list(reports).index(runs[-1] if runs[-1] in reports else newest)
+    key = f"capture_shown_{len(runs)}"  # New at each run, or "Stop capture" would send the old choice back.
+    return st.selectbox(say("capture_page.kept"), labels, index, labels.__getitem__, key=key)
 
 
 def _show_report(shelf: Shelf, number: int, report: Report, limits: Limits) -> None:
