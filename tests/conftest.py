@@ -5,6 +5,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _work_folder(tmp_path_factory):
+    """No dashboard, here or in a child process, stores work in the real folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CRAWLVIZ_WORK_FOLDER", str(tmp_path_factory.mktemp("work")))
+        yield
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:

@@ -33,8 +33,11 @@ _ID_LETTERS = 16  # As in embedded.js.
 
 def receive_requests(workspace: Workspace) -> list[str]:
     """Carry out what the player has asked for, and return the ids to acknowledge."""
-    inbox: Inbox = st.session_state.setdefault("inbox", Inbox())
-    return inbox.receive(workspace, st.session_state.get("player", {}).get("requests") or [])
+    inbox: Inbox = st.session_state.setdefault("inbox", Inbox(workspace.inputs.get("handled", ())))
+    handled = inbox.receive(workspace, st.session_state.get("player", {}).get("requests") or [])
+    if handled:  # The browser sends its last requests to a new session too, which mustn't repeat them.
+        workspace.inputs["handled"] = handled
+    return handled
 
 
 def show_player(workspace: Workspace, played: Played, handled: list[str]) -> None:
@@ -54,6 +57,7 @@ def show_player(workspace: Workspace, played: Played, handled: list[str]) -> Non
         "canUndo": bool(workspace.history.past),
         "canRedo": bool(workspace.history.future),
         "handled": handled,
+        "session": workspace.stored.id,
     }
     component = st.components.v2.component
     component("crawlviz_code", js=f"{bundle()}\n{_CODE_JS}")(key="player_code")

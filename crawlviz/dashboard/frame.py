@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from crawlviz.dashboard.keeping import keeping
 from crawlviz.dashboard.pages.capture import capture_page
 from crawlviz.dashboard.pages.compare import compare_page
 from crawlviz.dashboard.pages.lessons import lessons_page
@@ -18,7 +19,6 @@ def show_dashboard() -> None:
     st.set_page_config("crawlviz", str(_HERE / "icon.svg"), layout="wide", initial_sidebar_state=264)
     st.html(_HERE / "dashboard.css")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
-    current_workspace()  # Made here, so that a share link is read whichever page it opens.
-    st.navigation(
-        [play_page(), lessons_page(), compare_page(), sizing_page(), capture_page()], position="top"
-    ).run()
+    pages = [play_page(), lessons_page(), compare_page(), sizing_page(), capture_page()]
+    with keeping(current_workspace()):
+        st.navigation(pages, position="top").run()

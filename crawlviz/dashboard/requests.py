@@ -21,8 +21,8 @@ _IDS_KEPT = 5_000
 class Inbox:
     """Carries out each request once, although the player resends it until it is acknowledged."""
 
-    def __init__(self) -> None:
-        self._handled: dict[str, None] = {}
+    def __init__(self, handled: Sequence[str] = ()) -> None:
+        self._handled = dict.fromkeys(handled)
         self._lock = threading.Lock()  # Streamlit starts a rerun while the last one is still stopping.
 
     def receive(self, workspace: Workspace, requests: Sequence[Request]) -> list[str]:

@@ -1,9 +1,9 @@
 """Small helpers over Streamlit's widgets."""
 
+import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -14,7 +14,6 @@ from crawlviz.dashboard.project import Project
 from crawlviz.dashboard.workspace import current_workspace
 
 _SECONDS_BETWEEN_UPDATES = 0.1
-_serials = count()
 
 
 def bound(name: str, value: object, change: Callable[[Project, Any], Project]) -> dict[str, Any]:
@@ -27,7 +26,7 @@ def bound(name: str, value: object, change: Callable[[Project, Any], Project]) -
     shown: dict[str, tuple[str, object]] = st.session_state.setdefault("shown_widgets", {})
     key, last = shown.get(name, (name, None))
     if key not in st.session_state or last != value or st.session_state[key] != value:
-        key = f"{name}-{next(_serials)}"
+        key = f"{name}-{secrets.token_hex(4)}"  # A counter would repeat an old key after a restart.
         shown[name] = key, value
         st.session_state[key] = value
 
@@ -38,6 +37,16 @@ def bound(name: str, value: object, change: Callable[[Project, Any], Project]) -
             current_workspace().change(lambda project: change(project, chosen))
 
     return {"key": key, "on_change": apply}
+
+
+def kept(key: str, opening: object) -> str:
+    """The key for a widget whose value outlasts other pages, a reload and a restart.
+
+    The value must fit JSON. Give the widget no default of its own: it starts at `opening`.
+    """
+    inputs = current_workspace().inputs
+    inputs[key] = st.session_state.setdefault(key, inputs.get(key, opening))
+    return key
 
 
 def show_error(message: str, key: str) -> None:

@@ -1,4 +1,4 @@
-"""One visitor's work. It lives in their session, so two tabs never see each other's graphs."""
+"""One tab's work. It lives in the session, and a new session takes it up from the disk or from a link."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,7 +11,9 @@ import streamlit as st
 from crawlviz.crawl.run import Progress, Run
 from crawlviz.dashboard.launch import named_graph
 from crawlviz.dashboard.project import OPENING_SAMPLE, History, Project, samples
-from crawlviz.dashboard.sharing import open_shared
+from crawlviz.dashboard.sharing import open_shared, share_token
+from crawlviz.dashboard.storage import DAYS_KEPT
+from crawlviz.dashboard.stored_tab import StoredTab
 from crawlviz.errors import InputError
 from crawlviz.formats import AmbiguousColumns, ReadOptions, read_bytes
 from crawlviz.graph.model import LinkGraph
@@ -19,6 +21,7 @@ from crawlviz.messages import say
 from crawlviz.player.payload import Played
 
 T = TypeVar("T")
+COOKIE = "crawlviz_visitor"
 
 
 @dataclass
@@ -33,12 +36,16 @@ class Upload:
 
 
 class Workspace:
-    def __init__(self) -> None:
+    def __init__(self, secret: str = "") -> None:
         self.history = History(open_sample(OPENING_SAMPLE))
         self.upload: Upload | None = None
         self.error = ""  # Why the last change was refused.
         self.notice = ""  # A message to show on the graph.
         self.tested_url = ""
+        self.stored = StoredTab(secret)
+        self.inputs: dict[str, Any] = {}  # JSON values that are stored with the project.
+        self.loss = ""  # Why earlier work didn't come back, to be said on whichever page is open.
+        self.opening_place: dict[str, object] | None = None  # The step in the address, and its project.
         self._upload_waits = False
         self._remembered: dict[str, tuple[object, Any]] = {}
 
@@ -123,11 +130,7 @@ class Workspace:
 
 def current_workspace() -> Workspace:
     if "workspace" not in st.session_state:
-        st.session_state.workspace = Workspace()
-        if token := st.query_params.get("run"):
-            _open_link(st.session_state.workspace, token)
-        elif path := named_graph():
-            _open_named_file(st.session_state.workspace, path)
+        st.session_state.workspace = _open_address(st.query_params.to_dict())
     workspace: Workspace = st.session_state.workspace
     return workspace
 
@@ -136,11 +139,43 @@ def open_sample(name: str) -> Project:
     return Project.open(samples()[name], sample=name)
 
 
-def _open_link(workspace: Workspace, token: str) -> None:
+def _open_address(query: dict[str, str]) -> Workspace:
+    secret = st.context.cookies.get(COOKIE)
+    workspace = Workspace(secret if isinstance(secret, str) else "")
+    tab, token, step = (query.get(name, "") for name in ("tab", "run", "step"))
+    if (tab and _take_up(workspace, tab, token)) or (token and _open_link(workspace, token)):
+        if step.isdecimal():
+            workspace.opening_place = {"project": workspace.project.identity, "step": int(step[:12])}
+    elif not token and (path := named_graph()):
+        _open_named_file(workspace, path)
+    return workspace
+
+
+def _take_up(workspace: Workspace, tab: str, token: str) -> bool:
+    try:
+        work = workspace.stored.read(tab)
+    except InputError as error:
+        workspace.loss = say("kept.refused", why=str(error))
+        return False
+    if work is None:  # With a link, this is just an address that someone has passed on.
+        workspace.loss = "" if token else say("kept.gone", days=DAYS_KEPT)
+        return False
+    project, workspace.inputs, workspace.notice = work
+    workspace.history = History(project)
+    if token and token != share_token(project):  # A bookmark, say, from before later changes.
+        with suppress(InputError):
+            workspace.history.past.append(open_shared(token))
+            workspace.notice = say("kept.newer_than_address")
+    return True
+
+
+def _open_link(workspace: Workspace, token: str) -> bool:
     try:
         workspace.history = History(open_shared(token))
     except InputError as error:
         workspace.notice = say("graph.shown_instead", why=str(error), title=workspace.project.graph.title)
+        return False
+    return True
 
 
 def _open_named_file(workspace: Workspace, path: Path) -> None:

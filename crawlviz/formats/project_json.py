@@ -35,7 +35,7 @@ def claims(value: object) -> bool:
     return value.get("format") == FORMAT or (isinstance(value.get("format"), str) and "pages" in value)
 
 
-def read(stored: dict[str, Any], document: Document, options: ReadOptions) -> Reading:
+def graph_of(stored: dict[str, Any]) -> LinkGraph:
     if stored["format"] != FORMAT:
         raise InputError(
             "The JSON is not a crawlviz file, which looks like "
@@ -43,7 +43,7 @@ def read(stored: dict[str, Any], document: Document, options: ReadOptions) -> Re
         )
     _check_version(stored.get("version"))
     pages = _pages(stored.get("pages"))
-    graph = LinkGraph(
+    return LinkGraph(
         pages,
         start=known_pages(pages, _names(_optional(stored, "start", list, "a list of pages"), '"start"')),
         title=_title(_optional(stored, "title", str, "text")),
@@ -52,9 +52,13 @@ def read(stored: dict[str, Any], document: Document, options: ReadOptions) -> Re
         status=_by_page(stored, "status", pages, _status),
         content=_by_page(stored, "content", pages, _content),
     )
+
+
+def read(stored: dict[str, Any], document: Document, options: ReadOptions) -> Reading:
+    graph = graph_of(stored)
     notes = [f"Ignored the unknown key {excerpt(key)}." for key in stored if key not in KEYS][:10]
     if options.swap:
-        graph = replace(graph, pages=turned_round(pages))
+        graph = replace(graph, pages=turned_round(graph.pages))
         notes.append(SWAPPED)
     encoding = document.encoding
     return Reading(graph, "crawlviz JSON", encoding.name, encoding.guessed, notes=tuple(notes))

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
@@ -15,16 +16,17 @@ from tests.support import ROOT, free_port, require_program
 expect.set_options(timeout=int(os.environ.get("CRAWLVIZ_TEST_WAIT_MS", 30_000)))
 
 
-def serve_dashboard(*arguments, folder=ROOT):
-    return serve(["crawlviz", "ui", *arguments, "--headless", "--port"], folder)
+def serve_dashboard(*arguments, folder=ROOT, port=None):
+    return serve(["crawlviz", "ui", *arguments, "--headless", "--port"], folder, port=port)
 
 
 @contextmanager
-def serve(words, folder=ROOT, python=(sys.executable,)):
+def serve(words, folder=ROOT, python=(sys.executable,), port=None):
     """Runs `python -m` with these words and a free port. Yields the server's address and its process."""
-    port = free_port()
+    port = port or free_port()
     command = [*python, "-m", *words, str(port)]
-    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    work = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # For callers outside pytest.
+    environment = {"CRAWLVIZ_WORK_FOLDER": work.name, **os.environ, "PYTHONPATH": str(ROOT)}
     server = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
@@ -37,6 +39,7 @@ def serve(words, folder=ROOT, python=(sys.executable,)):
     finally:
         server.kill()
         server.wait()
+        work.cleanup()
 
 
 @contextmanager

@@ -109,7 +109,7 @@ def test_a_share_link_and_a_reload_restore_an_edited_graph(tab, open_tab):
     tab.scrub(3)
     tab.press("Share")
     link = tab.page.get_by_role("textbox", name="Link").input_value()
-    expect(tab.page).to_have_url(link)
+    expect(tab.page).to_have_url(re.compile(re.escape(link.partition("?")[2]) + "$"))
     tab.page.reload()
     for each in (tab, open_tab(link)):
         expect(each.sentence).to_contain_text("home links to café")

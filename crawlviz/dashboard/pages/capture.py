@@ -1,18 +1,17 @@
 """Capture a real site, and play its graph."""
 
-import json
 import os
-import tempfile
 from pathlib import Path
 
 import streamlit as st
 
+from crawlviz.dashboard import storage
+from crawlviz.dashboard.keeping import store
 from crawlviz.dashboard.pages.play import play_page
 from crawlviz.dashboard.project import Project
-from crawlviz.dashboard.widgets import progress_in, show_error
+from crawlviz.dashboard.widgets import kept, progress_in, show_error
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.errors import InputError
-from crawlviz.files import save_bytes
 from crawlviz.live.capture.limits import Limits
 from crawlviz.live.capture.report import Report
 from crawlviz.live.capture.shelf import KEPT, Shelf
@@ -33,8 +32,13 @@ def capture_allowed() -> bool:
 
 
 def capture_folder() -> Path:
-    """Where this visitor's captures and their form are kept."""
-    return Path(current_workspace().remember("capture folder", None, tempfile.TemporaryDirectory).name)
+    """Where this visitor's captures are kept. All their tabs share it."""
+    workspace = current_workspace()
+    folder = workspace.stored.folder.with_name("captures")
+    if not folder.exists() and workspace.inputs.pop("has_captures", False):
+        st.warning(say("kept.captures_gone", days=storage.DAYS_KEPT))
+    storage.use(folder)
+    return folder
 
 
 def show_capture() -> None:
@@ -43,8 +47,13 @@ def show_capture() -> None:
         st.info(say("capture_page.off"))
         return
     st.caption(say("capture_page.about", kept=KEPT))
-    shelf = Shelf(capture_folder())
-    typed, limits, pressed = _ask(capture_folder() / "form.json")
+    try:
+        with st.container():
+            shelf = Shelf(capture_folder())
+    except OSError:
+        st.error(say("kept.no_captures"))
+        return
+    typed, limits, pressed = _ask()
     # All made now, so that an old error or report goes while the crawl runs.
     refusal, status, result = st.empty(), st.empty(), st.empty()
     try:
@@ -59,24 +68,22 @@ def show_capture() -> None:
         with refusal:
             show_error(str(error), "capture")
     status.empty()
-    if reports := shelf.reports():
+    reports = shelf.reports()
+    current_workspace().inputs["has_captures"] = bool(reports)
+    if reports:
         with result.container(border=True):
             number = _choose(reports)
             _show_report(shelf, number, reports[number], limits)
 
 
-def _ask(saved: Path) -> tuple[str, Limits, bool]:
-    # Streamlit forgets a widget's value while another page is open, and at a reload.
-    values = json.loads(saved.read_bytes()) if saved.exists() else ["", Limits.max_pages, Limits.delay]
-    for key, value in zip(("site_url", "site_pages", "site_delay"), values, strict=True):
-        st.session_state.setdefault(key, value)
+def _ask() -> tuple[str, Limits, bool]:
+    for key, opening in (("site_url", ""), ("site_pages", Limits.max_pages), ("site_delay", Limits.delay)):
+        kept(key, opening)
     with st.form("capture", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input(say("capture_page.start"), placeholder="https://example.com/", key="site_url")
         pages = st.number_input(say("capture_page.most"), 1, _MAX_PAGES, step=50, key="site_pages", width=160)
         delay = st.number_input(say("capture_page.delay"), 0.0, 60.0, step=0.25, key="site_delay", width=190)
         pressed = st.form_submit_button(say("capture_page.capture"), type="primary")
-    if pressed:
-        save_bytes(saved, json.dumps([typed, pages, delay]).encode())
     return typed, Limits(int(pages), float(delay)), pressed
 
 
@@ -95,13 +102,15 @@ def _can_go_on(report: Report, limits: Limits) -> bool:
 def _run(shelf: Shelf, number: int | None, url: str, limits: Limits, retry_failed: bool = False) -> None:
     from crawlviz.live.capture.crawler import capture  # Most visitors never need its libraries.
 
+    store(current_workspace())  # A capture is long, and resuming it after a restart needs the form.
+    storage.make_room(capture_folder())
     st.session_state.setdefault("capture_runs", [None]).append(number)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bar = st.container().empty()
         # Any click makes Streamlit end this run at its next progress update, and so does closing the tab.
         st.button(say("capture_page.stop"))
-    with shelf.store_for(number) as store, progress_in(bar) as progress:
-        capture(url, store, limits, progress, retry_failed)
+    with shelf.store_for(number) as file, progress_in(bar) as progress:
+        capture(url, file, limits, progress, retry_failed)
 
 
 def _choose(reports: dict[int, Report]) -> int:

@@ -2,20 +2,9 @@
 import { el, setText } from "./dom.js";
 import { say } from "./words/messages.js";
 
-const ADDRESS_POLL_MS = 500;
-
 /** The query that restores this run and step, or "" if the graph is too large for a link. */
 function query({ data, step }) {
   return data.share ? `?run=${data.share}&step=${step}` : "";
-}
-
-/** Goes to the step in the address, then keeps the address current, so that a reload loses nothing. */
-export function followAddress(player) {
-  const step = Number(new URLSearchParams(location.search).get("step"));
-  if (Number.isInteger(step) && step > 0 && !player.data.notice) player.goTo(step);
-  setInterval(() => {
-    if (location.search !== query(player)) history.replaceState(history.state, "", location.pathname + query(player));
-  }, ADDRESS_POLL_MS);
 }
 
 export class Share {

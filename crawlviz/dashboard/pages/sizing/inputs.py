@@ -4,6 +4,7 @@ from statistics import fmean
 
 import streamlit as st
 
+from crawlviz.dashboard.widgets import kept
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.messages import say
 from crawlviz.sizing.plan import MAX_URL_LENGTH, USUAL_URL_LENGTH, Plan, make_plan
@@ -20,11 +21,12 @@ _FIELDS = {
 def ask_for_plan() -> Plan:
     """Draw every input, and only then read them, so that a refused value leaves them all on screen."""
     with st.sidebar:
+        first = next(iter(_FIELDS))
         unknown = st.radio(
-            say("sizing.work_out"), _FIELDS, 0, say, key="sizing-unknown", persist_state="session"
+            say("sizing.work_out"), _FIELDS, format_func=say, key=kept("sizing-unknown", first)
         )
         typed = {
-            label: st.text_input(say(label), opening, key=label, help=say(meaning), persist_state="session")
+            label: st.text_input(say(label), key=kept(label, opening), help=say(meaning))
             for label, (opening, meaning) in reversed(_FIELDS.items())
             if label != unknown
         }
@@ -42,19 +44,16 @@ def _ask_for_url_length() -> int:
     field = st.container()
     from_graph = st.checkbox(
         say("sizing.graph_length", length=graph_length),
-        key="sizing-graph-length",
+        key=kept("sizing-graph-length", False),
         disabled=not graph_length,
-        persist_state="session",
     )
     typed = field.number_input(
         say("sizing.length"),
         min_value=1,
         max_value=MAX_URL_LENGTH,
-        value=USUAL_URL_LENGTH,
-        key="sizing-url-length",
+        key=kept("sizing-url-length", USUAL_URL_LENGTH),
         help=say("sizing.length_help"),
         disabled=from_graph and graph_length > 0,
-        persist_state="session",
     )
     return graph_length if from_graph and graph_length else typed
 

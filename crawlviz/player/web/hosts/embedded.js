@@ -2,13 +2,14 @@
 // The player on a page that can change its run. The scene, the run and the state arrive apart, in any order.
 import { Player } from "../player.js";
 import { unpack } from "../replay/packing.js";
-import { followAddress } from "../share.js";
 
 const ID_LETTERS = 16;
+/** @type {typeof globalThis & {crawlvizPlayer?: PromiseWithResolvers<Player>}} Where address.js finds the player. */
+const shared = globalThis;
 
 /**
  * @typedef {{id: string}} Request
- * @typedef {{parts: {scene: string, run: string}, handled: string[]}} State
+ * @typedef {{parts: {scene: string, run: string}, handled: string[], session: string}} State
  */
 
 /** Holds one player for as long as the page keeps it, so that its step and zoom outlast any redrawing around it. */
@@ -36,8 +37,10 @@ export class Host {
    * @param {(requests: Request[]) => void} send
    */
   mount(holder, state, send) {
+    const isNewSession = state.session !== this.#mounted?.state.session;
     this.#mounted = { holder, state, send };
     this.#outbox = this.#outbox.filter(({ id }) => !state.handled.includes(id));
+    if (isNewSession && this.#outbox.length) send(this.#outbox); // Asked while the connection was down.
     this.#show();
   }
 
@@ -56,7 +59,8 @@ export class Host {
     if (this.#hasShown) return;
     this.#hasShown = true;
     this.#player.takeKeysFrom(document);
-    followAddress(this.#player);
+    shared.crawlvizPlayer ??= Promise.withResolvers();
+    shared.crawlvizPlayer.resolve(this.#player);
   }
 
   /** @param {object} details */

@@ -1,0 +1,61 @@
+"""Keeping a tab's work: stores it after each run, and tells the browser how to find it again."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from crawlviz.dashboard.sharing import share_token
+from crawlviz.dashboard.workspace import COOKIE, Workspace
+from crawlviz.errors import InputError
+from crawlviz.messages import say
+from crawlviz.player.assets import WEB
+
+_ADDRESS_JS = (WEB / "hosts" / "address.js").read_text(encoding="utf-8")
+
+
+@contextmanager
+def keeping(workspace: Workspace) -> Iterator[None]:
+    """Goes around a page, so that a large graph is drawn before it is written."""
+    try:
+        yield
+    finally:  # Streamlit ends a run early by raising.
+        is_stored = store(workspace)
+    with st.container(key="keeping"):
+        _tell_browser(workspace)
+        # The browser reruns on reconnecting only if a timer is set. Without that rerun, a new session
+        # would know none of the widgets on screen, and ignore the first one used.
+        st.fragment(lambda: None, run_every="1d")()
+    if workspace.loss:
+        st.toast(workspace.loss, duration="infinite")
+    if is_stored != st.session_state.get("was_stored", True):
+        st.toast(say("kept.again" if is_stored else "kept.failed"), duration="infinite")
+    workspace.loss, st.session_state.was_stored = "", is_stored
+
+
+def store(workspace: Workspace) -> bool:
+    try:
+        workspace.stored.write(workspace.project, workspace.inputs)
+    except (InputError, OSError) as error:
+        logging.getLogger(__name__).warning("%s", error)  # The server's paths are for the operator.
+        return False
+    return True
+
+
+def _tell_browser(workspace: Workspace) -> None:
+    project, stored = workspace.project, workspace.stored
+    query = {
+        "tab": stored.id if stored.is_written else st.query_params.get("tab"),
+        "run": workspace.remember("share", project, lambda: share_token(project)),
+    }
+    if st.query_params:  # Streamlit would send a new session its own copy of these, however old.
+        st.query_params.from_dict({key: text for key, text in {**st.query_params, **query}.items() if text})
+
+    def take_secret() -> None:
+        stored.secret = str(st.session_state.address.secret)
+
+    data = {"cookie": COOKIE, "secret": stored.secret, "project": project.identity, "query": query}
+    st.components.v2.component("crawlviz_address", js=_ADDRESS_JS)(
+        key="address", data={**data, "opening": workspace.opening_place}, on_secret_change=take_secret
+    )

@@ -1,0 +1,75 @@
+// @ts-check
+// On every page of the dashboard, keeps the cookie and the address that lead back to this tab's work.
+// It is loaded without the player, so it imports nothing.
+
+const POLL_MS = 500; // Browsers limit how often the address may change.
+const COOKIE_SECONDS = 365 * 86_400;
+
+/**
+ * @typedef {{project: string, step: number}} Place
+ * @typedef {{cookie: string, secret: string, project: string, query: Record<string, ?string>, opening: ?Place}} Data
+ * @typedef {{data: {project: string}, step: number, goTo: (step: number) => void}} Player
+ * @type {typeof globalThis & {crawlvizAddress?: Address, crawlvizPlayer?: PromiseWithResolvers<Player>}}
+ */
+const shared = globalThis;
+
+class Address {
+  /** @type {?Player} */
+  #player = null;
+
+  /** @param {Data} data */
+  constructor(data) {
+    this.data = data;
+    this.opening = placeBeforeReload() ?? data.opening;
+    shared.crawlvizPlayer ??= Promise.withResolvers();
+    shared.crawlvizPlayer.promise.then((player) => {
+      this.#player = player;
+      if (this.opening?.project === player.data.project && !player.step) player.goTo(this.opening.step);
+    });
+    // Streamlit drops the query at a change of page, and adds a history entry at a change of query.
+    const push = history.pushState.bind(history);
+    history.pushState = (state, title, url) => {
+      const { pathname } = new URL(url ?? "", location.href);
+      if (pathname !== location.pathname) push(state, title, pathname + location.search);
+    };
+    setInterval(() => this.write(), POLL_MS);
+    addEventListener("pagehide", () => sessionStorage.setItem("crawlviz-place", JSON.stringify(this.place)));
+  }
+
+  get place() {
+    return this.#player ? { project: this.#player.data.project, step: this.#player.step } : this.opening;
+  }
+
+  write() {
+    const step = this.place?.project === this.data.project ? this.place.step : 0;
+    const url = new URL(location.href);
+    for (const [name, value] of Object.entries({ ...this.data.query, step: String(step) })) {
+      url.searchParams.delete(name);
+      if (value) url.searchParams.append(name, value);
+    }
+    if (url.href !== location.href) history.replaceState(history.state, "", url);
+  }
+}
+
+/** @returns {?Place} exact, where the address may be one poll behind */
+function placeBeforeReload() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  try {
+    return load?.type === "reload" ? JSON.parse(sessionStorage.getItem("crawlviz-place") ?? "null") : null;
+  } catch {
+    return null; // A browser that refuses cookies refuses this too.
+  }
+}
+
+/** @param {{data: Data, setStateValue: (name: string, value: string) => void}} component */
+export default ({ data, setStateValue }) => {
+  // Tabs that open together are each offered a secret. The first one set stays, and the others take it.
+  const secret = document.cookie.match(`(?:^|; )${data.cookie}=(\\w+)`)?.[1] ?? data.secret;
+  const secure = location.protocol === "https:" ? "; secure" : "";
+  // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs HTTPS, which a classroom server may lack
+  document.cookie = `${data.cookie}=${secret}; path=/; max-age=${COOKIE_SECONDS}; samesite=lax${secure}`;
+  if (secret !== data.secret) setStateValue("secret", secret);
+  shared.crawlvizAddress ??= new Address(data);
+  shared.crawlvizAddress.data = data;
+  shared.crawlvizAddress.write();
+};
