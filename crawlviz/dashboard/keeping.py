@@ -46,7 +46,7 @@ def store(workspace: Workspace) -> bool:
 def _tell_browser(workspace: Workspace) -> None:
     project, stored = workspace.project, workspace.stored
     query = {
-        "tab": stored.id if stored.is_written else st.query_params.get("tab"),
+        "tab": stored.findable_id,
         "run": workspace.remember("share", project, lambda: share_token(project)),
     }
     if st.query_params:  # Streamlit would send a new session its own copy of these, however old.

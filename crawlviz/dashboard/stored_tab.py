@@ -33,7 +33,7 @@ class StoredTab:
     def __init__(self, secret: str = "") -> None:
         self.secret = secret or secrets.token_hex(16)
         self.id = secrets.token_hex(8)
-        self.is_written = False
+        self.findable_id = ""  # For the address: this id once it holds the work, until then the earlier one.
         self._graph: LinkGraph | None = None
         self._graph_file = self._text = ""
 
@@ -45,6 +45,7 @@ class StoredTab:
         """This visitor's project and inputs under that id, and what to say about them. None if there are none."""
         if not re.fullmatch("[0-9a-f]{16}", earlier_id):
             return None
+        self.findable_id = earlier_id
         with _disk:
             try:
                 return self._read(self.folder.with_name(earlier_id))
@@ -104,6 +105,6 @@ class StoredTab:
                 save_bytes(folder / self._graph_file, project_json.write(graph))
             if work_missing or text != self._text:
                 save_bytes(folder / "work.json", text.encode())
-                self._text, self.is_written = text, True
+                self._text, self.findable_id = text, self.id
                 for replaced in set(folder.glob("graph-*")) - {folder / self._graph_file}:
                     replaced.unlink()

@@ -108,7 +108,7 @@ def test_a_reload_on_any_page_keeps_graph_step_and_inputs(server):
     urls = tab.page.get_by_test_id("stSidebar").get_by_role("textbox").first
     urls.fill("7M")
     urls.press("Enter")
-    expect(tab.page.get_by_role("heading", name="8.39 MB")).to_be_visible()
+    expect(tab.page.get_by_role("heading", name="7 million URLs")).to_be_visible()
     tab.page.reload()
     expect(urls).to_have_value("7M")
     visit(tab, "Play")
