@@ -1,6 +1,7 @@
 """Keeping a tab's work: stores it after each run, and tells the browser how to find it again."""
 
 import logging
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -20,6 +21,9 @@ def keeping(workspace: Workspace) -> Iterator[None]:
     """Goes around a page, so that a large graph is drawn before it is written."""
     try:
         yield
+    except (OSError, sqlite3.OperationalError):  # Some methods keep their URLs in temporary files.
+        logging.getLogger(__name__).exception("A page could not use the disk")
+        st.error(say("kept.no_page"))
     finally:  # Streamlit ends a run early by raising.
         is_stored = store(workspace)
     with st.container(key="keeping"):

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -244,3 +245,19 @@ def test_a_disk_that_cannot_be_written_is_said_and_so_is_its_recovery(server):
     expect(tab.page.get_by_text("being kept again")).to_be_visible()
     tab.page.reload()
     expect(tab.sentence).to_contain_text("crawl 2,000 pages")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_a_disk_too_full_for_the_crawl_is_said_and_costs_no_upload(browser):
+    import resource
+
+    with serve_dashboard() as (address, process):
+        tab = Tab(browser, address)
+        usual = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (5_000, usual[1]))
+        tab.upload("large.csv", LARGE)
+        expect(tab.page.get_by_text("Its disk may be full")).to_be_visible()
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, usual)
+        visit(tab, "Play")
+        expect(tab.sentence).to_contain_text("crawl 2,000 pages")
+        tab.page.context.close()

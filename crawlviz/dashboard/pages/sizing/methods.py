@@ -8,7 +8,6 @@ import altair as alt
 import streamlit as st
 
 from crawlviz.dashboard.charts import chart_of, marker_at, series_colours, show_chart, show_table
-from crawlviz.dashboard.widgets import kept
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.messages import format_bytes, format_count, say
 from crawlviz.methods import Bitmap, Kind, UrlSet
@@ -75,10 +74,12 @@ def _choose_figure() -> str:
     return st.segmented_control(
         say("sizing.figure"),
         list(_FIGURES),
+        default="column.memory",
         required=True,
         format_func=say,
-        key=kept("sizing-figure", "column.memory"),
+        key="sizing-figure",
         label_visibility="collapsed",
+        persist_state="session",
     )
 
 
