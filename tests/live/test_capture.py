@@ -249,6 +249,13 @@ def test_a_retry_gives_the_graph_of_a_capture_that_never_failed(site, run):
     assert retried == run(max_depth=3, store="other")
 
 
+def test_a_retry_requests_a_redirect_loop_again(site, run):
+    site.routes = {"/": page("a"), "/a": redirect("/b"), "/b": redirect("/a")}
+    assert len(run().failures) == 2
+    site.routes |= {"/b": page("c"), "/c": page()}
+    assert run(retry_failed=True) == run(store="other")
+
+
 def test_a_start_that_refreshes_to_another_site_is_followed(site, elsewhere, run):
     elsewhere.routes = {"/": reply(body=f"<meta http-equiv=refresh content='0;url={site.url}'>".encode())}
     site.routes = {"/": reply(Refresh="0; url=/a"), "/a": page()}

@@ -5,7 +5,7 @@ So URLs get the same numbers, and limits cut at the same place, however many req
 
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -39,6 +39,19 @@ class Visit:
     content: str | None = None
     too_long: int = 0
     hash_routes: int = 0
+
+
+def in_redirect_loops(redirects: Mapping[str, str]) -> set[str]:
+    """The URLs whose redirects never end. Dedup has already kept the crawl from going round."""
+    looping = set()
+    for first in redirects:
+        url, passed = first, set()
+        while url in redirects and url not in passed:
+            passed.add(url)
+            url = redirects[url]
+        if url in passed:
+            looping.add(first)
+    return looping
 
 
 class CaptureQueue(UrlManager):
@@ -96,16 +109,17 @@ class CaptureQueue(UrlManager):
         return answered or 0, total
 
     def failed(self) -> list[str]:
-        query = (
-            f"SELECT url FROM urls JOIN visits USING (url) WHERE failure IS NOT NULL AND {self._in_limits}"
-        )
-        return [url for (url,) in self._db.execute(query)]
+        query = f"SELECT url, failure, redirect FROM urls JOIN visits USING (url) WHERE {self._in_limits}"
+        rows = self._db.execute(query).fetchall()
+        looping = in_redirect_loops({url: redirect for url, _, redirect in rows if redirect})
+        return [url for url, failure, _ in rows if failure or url in looping]
 
     def request_again(self, failed: Iterable[str]) -> None:
         rows = [(url,) for url in failed]
         with self._transaction():
             self._db.executemany("DELETE FROM visits WHERE url = ?", rows)
             self._db.executemany("DELETE FROM held WHERE id = (SELECT id FROM urls WHERE url = ?)", rows)
+            self._db.executemany("DELETE FROM links WHERE source = (SELECT id FROM urls WHERE url = ?)", rows)
             self._db.executemany("UPDATE urls SET done = 0 WHERE url = ?", rows)
 
     def first_good_page(self) -> str | None:

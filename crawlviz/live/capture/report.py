@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crawlviz.graph.model import UNREQUESTED, LinkGraph
 from crawlviz.graph.reach import reach
-from crawlviz.live.capture.queue import Visit
+from crawlviz.live.capture.queue import Visit, in_redirect_loops
 from crawlviz.live.store import errors_explained, open_store, transaction
 from crawlviz.messages import say
 
@@ -71,7 +71,8 @@ def read_report(store: Path) -> Report | None:
         content={visit.url: visit.content for visit in visits if visit.content},
     )
     failures = {visit.url: visit.failure for visit in visits}
-    failures |= dict.fromkeys(_in_redirect_loops(visits), say("capture_failure.redirect_loop"))
+    redirects = {visit.url: visit.redirect for visit in visits if visit.redirect}
+    failures |= dict.fromkeys(in_redirect_loops(redirects), say("capture_failure.redirect_loop"))
     ends = [visit for visit in visits if not visit.redirect]
     lone_page = len(visits) == len(pages) and len(ends) == 1
     return Report(
@@ -93,17 +94,3 @@ def _pages(db: sqlite3.Connection) -> dict[str, list[str]]:
     for source, target in db.execute("SELECT source, target FROM links ORDER BY source, position"):
         links[urls[source]].append(urls[target])
     return {url: links[url] for url in [*reach(links, [urls[1]]), *links]}
-
-
-def _in_redirect_loops(visits: list[Visit]) -> set[str]:
-    """The URLs whose redirects never end. Dedup has already kept the crawl from going round."""
-    redirects = {visit.url: visit.redirect for visit in visits if visit.redirect}
-    looping = set()
-    for first in redirects:
-        url, passed = first, set()
-        while url in redirects and url not in passed:
-            passed.add(url)
-            url = redirects[url]
-        if url in passed:
-            looping.add(first)
-    return looping
