@@ -115,9 +115,11 @@ def test_a_long_base_costs_only_the_links_that_depend_on_it():
     assert (page.links, page.too_long) == ([f"{SITE}/kept"], 500)
 
 
-def test_the_links_of_one_page_are_bounded_together():
-    page = read_html(SITE, "text/html", f"<base href=/{'b' * 1981}/>{'<a href=x>' * 6000}".encode())
-    assert (len(page.links[0]), len(page.links), page.too_long) == (2000, 5000, 1000)
+@pytest.mark.parametrize(("size", "kept"), [(70_000, 500), (400_000, 2000), (2_000_000, 5000)])
+def test_the_links_of_one_page_are_bounded_together_by_its_size(size, kept):
+    body = f"<base href=/{'b' * 1981}/>{'<a href=x>' * 6000}".ljust(size)
+    page = read_html(SITE, "text/html", body.encode())
+    assert (len(page.links[0]), len(page.links), page.too_long) == (2000, kept, 6000 - kept)
 
 
 @pytest.mark.parametrize("typed", ["", "ftp://127.0.0.1/", "/a/b", "two words", "http://a:b@127.0.0.1/"])

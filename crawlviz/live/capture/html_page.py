@@ -10,7 +10,7 @@ from hashlib import blake2b
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
-from crawlviz.live.capture.limits import MAX_LINK_CHARACTERS, MAX_URL_LENGTH
+from crawlviz.live.capture.limits import MAX_URL_LENGTH, room_for_links
 from crawlviz.live.capture.urls import resolve, site_of
 
 _UNSEEN = {"script", "style", "iframe", "noframes", "noembed"}  # Each holds only text.
@@ -46,13 +46,16 @@ def read_html(url: str, content_type: str, body: bytes, refresh_header: str = ""
     base = (tags.bases and resolve(tags.bases[0], url, encoding)) or url
     if len(base) > MAX_URL_LENGTH:  # As deep as any link can climb, and quicker to resolve against.
         base = site_of(base)[:MAX_URL_LENGTH] + "/-" * MAX_URL_LENGTH
-    links, too_long, hash_routes = _resolve_all(tags.hrefs, base, encoding, f"{site_of(url)}/")
+    site, room = f"{site_of(url)}/", room_for_links(len(body))
+    links, too_long, hash_routes = _resolve_all(tags.hrefs, base, encoding, site, room)
     return HtmlPage(links, too_long, hash_routes, tags.refreshes, tags.has_scripts, _fingerprint(tags.text))
 
 
-def _resolve_all(hrefs: list[str], base: str, encoding: str, site: str) -> tuple[list[str], int, int]:
+def _resolve_all(
+    hrefs: list[str], base: str, encoding: str, site: str, room: int
+) -> tuple[list[str], int, int]:
     resolved = lru_cache(1024)(partial(resolve, base=base, encoding=encoding))
-    links, too_long, hash_routes, room = [], 0, 0, MAX_LINK_CHARACTERS
+    links, too_long, hash_routes = [], 0, 0
     for href in hrefs:
         address, mark, fragment = href.partition("#")
         if (link := resolved(address + mark)) is None:
