@@ -45,11 +45,8 @@ def execute(arguments: argparse.Namespace) -> int:
         concurrency=arguments.concurrency,
         max_depth=arguments.max_depth,
     )
-    write_bytes(
-        LinkGraph.of({"a": ["a"]}), arguments.output.suffix
-    )  # Refuse a format now, not after the crawl.
-    store = arguments.store or arguments.output.with_suffix(".sqlite")
-    _check_place(arguments.output, store)
+    store = arguments.store or arguments.output.parent / f"{arguments.output.stem}.sqlite"
+    _check_output(arguments.output, store)
     before = read_report(store) if store.exists() else None
     try:
         with progress_bar() as progress:
@@ -79,7 +76,9 @@ def _print_report(report: Report, limits: Limits) -> None:
         print(say("capture.at_limit", limit=limits.max_pages))
 
 
-def _check_place(output: Path, store: Path) -> None:
+def _check_output(output: Path, store: Path) -> None:
+    """Refuse before a long crawl what would be refused after it."""
+    write_bytes(LinkGraph.of({"a": ["a"]}), output.suffix)
     if os.path.realpath(output) == os.path.realpath(store):
         raise InputError(say("capture_error.same_file"))
     if not output.parent.is_dir():

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from crawlviz.errors import InputError
 from crawlviz.graph.model import NO_RESPONSE
+from crawlviz.messages import say
 
 APPLICATION_ID = int.from_bytes(b"crvz")
 VERSION = 2
@@ -91,7 +92,7 @@ def errors_explained(path: Path) -> Iterator[None]:
     except sqlite3.ProgrammingError:
         raise
     except sqlite3.DatabaseError as error:
-        raise InputError(f"Can't use {path} as a store: {error}.") from None
+        raise InputError(say("store_error.unusable", store=str(path), why=str(error))) from None
 
 
 def _check_and_upgrade(db: sqlite3.Connection, path: Path) -> None:
@@ -101,11 +102,9 @@ def _check_and_upgrade(db: sqlite3.Connection, path: Path) -> None:
     # SQLite takes a file of one byte for an empty one.
     is_new = application == version == changes == 0 and path.stat().st_size != 1
     if not is_new and (application != APPLICATION_ID or version < 1):
-        raise InputError(f"{path} is not a crawlviz store. Name a new file.")
+        raise InputError(say("store_error.foreign", store=str(path)))
     if version > VERSION:
-        raise InputError(
-            f"{path} is a version {version} store, and this crawlviz reads up to version {VERSION}."
-        )
+        raise InputError(say("store_error.newer", store=str(path), version=version, newest=VERSION))
     for reached, statements in enumerate(_UPGRADES[version:], version + 1):
         for statement in [*statements, f"PRAGMA user_version = {reached}"]:
             db.execute(statement)
