@@ -4,7 +4,7 @@ import pytest
 from streamlit import config
 from streamlit.testing.v1 import AppTest
 
-from tests.live.web_site import page, reply, serve_site
+from tests.live.web_site import in_turn, page, reply, serve_site
 
 SCRIPT = "from crawlviz.dashboard.pages.capture import show_capture; show_capture()"
 
@@ -77,6 +77,16 @@ def test_capture_goes_on_with_an_unfinished_site_and_starts_a_finished_one_afres
     assert "0 failed" in press(app, "Retry failed pages")
     assert "Captured 2 pages" in press(app, "Discard")
     assert press(app, "Discard") == ""
+
+
+def test_a_spell_of_502s_fails_no_page_and_can_be_resumed(app, site):
+    down = reply(502, Retry_After=0)
+    site.routes = {"/": in_turn(page("a", "b"), down), "/a": down, "/b": down}
+    shown = capture(app, site.url)
+    assert "502 Bad Gateway. The progress is kept" in shown
+    assert "0 failed, 2 not fetched" in shown
+    site.routes = {"/a": page(), "/b": page()}
+    assert "3 requested, 0 failed" in press(app, "Resume")
 
 
 def test_a_mistyped_start_page_costs_no_capture_and_only_the_last_three_are_kept(app, site):
