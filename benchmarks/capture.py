@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.million_links import cost_of
 
-REPEATS = 3
+REPEATS = 5
 CONCURRENCY = 8
 PAGES, LINKS_A_PAGE = 1_000, 30
 LATENCIES = (0, 0.05)

@@ -147,6 +147,7 @@ def test_a_store_of_another_site_is_refused(site, elsewhere, run):
     ("flags", "cause"),
     [
         (["-o", "site.png"], "Can't write '.png'"),
+        (["-o", "."], "without an extension"),
         (["-o", "missing/site.json"], "no folder"),
         (["--store", "site.json"], "overwrite the store"),
         (["--store", "missing/site.db"], "Can't use"),

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,6 +52,7 @@ class _Crawler:
         self._robots = Robots(fetcher)
         self._guard = OutageGuard(fetcher, queue)
         self._fetched_early: dict[str, Response] = {}
+        self._page_recorded = asyncio.Event()
 
     async def crawl(self, typed: str, retry_failed: bool) -> None:
         start = self._queue.start_for(typed) or await self._find_start(typed)
@@ -93,20 +94,23 @@ class _Crawler:
         raise InputError(say("capture_error.start_loops", url=next(iter(hops))))
 
     async def _visit_all(self, rules: Rules) -> None:
-        visits: set[asyncio.Task[None]] = set()
+        workers = {asyncio.create_task(self._work(rules)) for _ in range(self._concurrency)}
         try:
-            while not self._queue.is_finished():
-                while len(visits) < self._concurrency and (url := self._queue.take()):
-                    visits.add(asyncio.create_task(self._visit(url, rules)))
-                if not visits:
-                    await asyncio.sleep(_TICK_SECONDS)  # Another process has the last pages.
-                    continue
-                ended, _ = await asyncio.wait(visits, return_when=asyncio.FIRST_COMPLETED)
-                for visit in ended:
-                    visit.result()
-                visits -= ended
+            await asyncio.gather(*workers)
         finally:
-            await _cancel(visits)
+            await _cancel(workers)
+
+    async def _work(self, rules: Rules) -> None:
+        """Each worker sends its next request at once, so it waits for the site while the others read."""
+        while (url := self._queue.take()) or not self._queue.is_finished():
+            if url:
+                await self._visit(url, rules)
+                self._page_recorded.set()
+            else:
+                self._page_recorded.clear()
+                with suppress(TimeoutError):  # Another process may have the last pages.
+                    async with asyncio.timeout(_TICK_SECONDS):
+                        await self._page_recorded.wait()
 
     async def _visit(self, url: str, rules: Rules) -> None:
         if rules.allow(url):
