@@ -147,6 +147,7 @@ def test_a_store_of_another_site_is_refused(site, elsewhere, run):
     ("flags", "cause"),
     [
         (["-o", "site.png"], "Can't write '.png'"),
+        (["-o", "."], "without an extension"),
         (["-o", "missing/site.json"], "no folder"),
         (["--store", "site.json"], "overwrite the store"),
         (["--store", "missing/site.db"], "Can't use"),
@@ -247,6 +248,13 @@ def test_a_retry_gives_the_graph_of_a_capture_that_never_failed(site, run):
     retried = run(max_depth=3, retry_failed=True)
     assert site.requests == ["/robots.txt", "/", "/a", "/day/1"]
     assert retried == run(max_depth=3, store="other")
+
+
+def test_a_retry_requests_a_redirect_loop_again(site, run):
+    site.routes = {"/": page("a"), "/a": redirect("/b"), "/b": redirect("/a")}
+    assert len(run().failures) == 2
+    site.routes |= {"/b": page("c"), "/c": page()}
+    assert run(retry_failed=True) == run(store="other")
 
 
 def test_a_start_that_refreshes_to_another_site_is_followed(site, elsewhere, run):
