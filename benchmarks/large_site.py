@@ -57,7 +57,9 @@ def visit(browser: Any, links: Path) -> dict[str, float]:
         }
         times = {what: seconds_to_draw(tab, act) for what, act in acts.items()}
         scrubs, steps = zip(*tab.player.evaluate(_MOVES), strict=True)
-        print(f"A scrub takes {median(scrubs):.1f} ms, at most {max(scrubs):.1f}; a step {median(steps):.1f} ms")
+        print(
+            f"A scrub takes {median(scrubs):.1f} ms, at most {max(scrubs):.1f}; a step {median(steps):.1f} ms"
+        )
         tab.page.close()
     return {"networkx": cost_of("-c", NETWORKX, links).seconds, **times}
 

@@ -4,7 +4,6 @@ import argparse
 import gc
 import json
 import sys
-import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, redirect_stdout
 from itertools import islice

@@ -1,6 +1,6 @@
 """A run: one crawl, what it lost, and what every method made of it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -125,9 +125,11 @@ class Run:
                 self._figures[name] = final_figures(method, self.outcome.checked, self.outcome.fetched)
         return self._figures[name]
 
-    def watch(self, progress: Progress, step_by_step: bool = False) -> "Run":
-        """Work out every method now, so that progress shows and a fault is raised here."""
+    def watch(self, progress: Progress, step_by_step: bool = False, later: Container[str] = ()) -> "Run":
+        """Work out the methods now, so that progress shows and a fault is raised here."""
         for done, (name, kind) in enumerate(self.watchers.items()):
+            if name in later:
+                continue
             progress(done / len(self.watchers), say("run.measuring", method=kind.label()))
             (self.track if step_by_step else self.figures)(name)
             self.loss_of(name)
@@ -147,6 +149,7 @@ class Run:
             "cut_off": list(filter(self.loss.cut_off.__contains__, self.graph.pages)),
             "unreachable": self.unreachable,
             "merged": self.merged,
+            "unrequested": self.graph.unrequested,
             "methods": {name: self._method_data(name) for name in self.settings.methods},
         }
         if events:

@@ -53,6 +53,8 @@ def _carry_out(workspace: Workspace, request: Request) -> None:
         workspace.apply(project.with_settings(**request["settings"]))
     elif action == "closeLesson":
         workspace.apply(replace(project, lesson=None))
+    elif action == "watchAll":
+        workspace.watching_all = project
     elif action == "testUrl":
         workspace.tested_url, workspace.notice = page_name(request["url"]), ""
     elif action == "findFalsePositive":

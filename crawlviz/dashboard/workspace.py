@@ -42,6 +42,7 @@ class Workspace:
         self.error = ""  # Why the last change was refused.
         self.notice = ""  # A message to show on the graph.
         self.tested_url = ""
+        self.watching_all: Project | None = None  # The project for which the player asked for every method.
         self.stored = StoredTab(secret)
         self.inputs: dict[str, Any] = {}  # JSON values that are stored with the project.
         self.loss = ""  # Why earlier work didn't come back, to be said on whichever page is open.
@@ -102,8 +103,8 @@ class Workspace:
 
         def play() -> Played:
             played = Played.of(Run(graph, settings))
-            played.run.watch(progress, step_by_step=True)
-            played.whole.watch(progress)
+            played.run.watch(progress, step_by_step=True, later=played.can_wait)
+            played.whole.watch(progress, later=played.can_wait)
             return played
 
         try:

@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import accumulate
 from typing import TypedDict
 
@@ -16,6 +17,7 @@ MOST_NAMED = 72  # Pages in a section that has no parts, so that each has room f
 FEWEST_PAGES = 3  # A smaller folder isn't worth a box.
 DEEPEST = 12
 _PIECE = re.compile(r"[^/?&=]*[/?&=]")
+_PLACE = re.compile(r".*[/?&=]")
 _DIGITS = re.compile(r"\d+")
 
 Trail = Sequence[str]  # The titles of the sections that a page is in, from the outside in.
@@ -37,7 +39,8 @@ def find_sections(pages: Pages, start: Sequence[str], labels: Sequence[str]) -> 
     >>> [(part["title"], [names[page] for page in order[part["first"] : part["end"]]]) for part in whole["parts"]]
     [('/', ['/', '/b', '/c', '/d']), ('/a/', ['/a/1', '/a/9', '/a/10'])]
     """
-    trails: list[Trail] = [tuple(accumulate(_PIECE.findall(label)[:DEEPEST])) for label in labels]
+    trail_of = cache(lambda place: tuple(accumulate(_PIECE.findall(place)[:DEEPEST])))
+    trails: list[Trail] = [trail_of(place[0]) if place else () for place in map(_PLACE.match, labels)]
     if 2 * sum(map(bool, trails)) < len(trails):
         trails = _branches(pages, start, dict(zip(pages, labels, strict=True)))
     builder = _Builder(trails, labels)
@@ -97,7 +100,9 @@ class _Builder:
 
     def _part(self, places: list[_Place]) -> Section:
         if len(places) > 1:
-            return self.section(say("map.range", first=places[0]["title"], last=places[-1]["title"]), places, False)
+            return self.section(
+                say("map.range", first=places[0]["title"], last=places[-1]["title"]), places, False
+            )
         (place,) = places
         inside = places if place["depth"] is None else self.places(place["pages"], place["depth"])
         return self.section(inside[0]["title"] if len(inside) == 1 else place["title"], inside)
@@ -112,7 +117,9 @@ class _Builder:
         for run in (pages[at : at + size] for at in range(0, len(pages), size)):
             title = say("map.range", first=self._labels[run[0]], last=self._labels[run[-1]])
             first, parts = len(self.order), self._runs(run)
-            runs.append({"title": title, "first": first, "end": len(self.order), "isPlace": False, "parts": parts})
+            runs.append(
+                {"title": title, "first": first, "end": len(self.order), "isPlace": False, "parts": parts}
+            )
         return runs
 
 

@@ -1,5 +1,6 @@
 """A run as data for the player. `web/replay/payload.js` has the same types, and a test holds the two together."""
 
+from collections.abc import Container
 from dataclasses import replace
 from typing import NamedTuple, TypedDict
 
@@ -14,6 +15,7 @@ from crawlviz.methods.method import Numbers, View
 
 MAX_STEPS = 2_500_000
 MAX_PAGES = 250_000
+MOST_URLS_WATCHED_AT_ONCE = 20_000
 STATES = ("undiscovered", "unreachable", "queued", "visited", "falsePositive", "cutOff", "starved")
 _TRAP_SHOWN = 200
 
@@ -54,7 +56,7 @@ class MethodData(TypedDict):
     colours: tuple[str, str]
     workUnit: str
     notRun: str | None
-    track: TrackData | None
+    track: TrackData | None  # None for a method that could run means that it waits to be asked for.
 
 
 class RunData(TypedDict):
@@ -99,6 +101,14 @@ class Played(NamedTuple):
         settings = replace(whole.settings, max_fetches=max(1, fetches), normalize=False, **vars(whole.sizes))
         return cls(Run(replace(whole.graph, pages=opening, start=whole.start), settings), whole)
 
+    @property
+    def can_wait(self) -> set[str]:
+        """In a large run, the methods whose panels are out of view. They would double the wait for it."""
+        if self.run.reachable <= MOST_URLS_WATCHED_AT_ONCE:
+            return set()
+        quiet = {name for name, kind in self.run.watchers.items() if not (kind.featured or kind.forgets)}
+        return quiet - {self.run.settings.method}
+
     def left_out(self) -> str:
         run, whole = self
         if run is whole:
@@ -114,7 +124,7 @@ class Played(NamedTuple):
         )
 
 
-def run_data(played: Played) -> RunData:
+def run_data(played: Played, later: Container[str] = ()) -> RunData:
     run, log = played.run, played.run.log
     numbers = {name: number for number, name in enumerate(log.names)}
 
@@ -141,7 +151,7 @@ def run_data(played: Played) -> RunData:
         "trap": numbered(trap[:_TRAP_SHOWN]),
         "trapLength": len(trap),
         "leftOut": played.left_out(),
-        "methods": [_method_data(played, name) for name in run.settings.methods],
+        "methods": [_method_data(played, name, name in later) for name in run.settings.methods],
     }
 
 
@@ -161,7 +171,7 @@ def _marks(log: Log, unreachable: Numbers, cut_off_by: Numbers) -> ChangesData:
     return {"step": steps[happens][in_order], "slot": pages[in_order], "value": states[in_order]}
 
 
-def _method_data(played: Played, name: str) -> MethodData:
+def _method_data(played: Played, name: str, waits: bool) -> MethodData:
     run, kind = played.run, played.run.settings.methods[name]
     not_run = played.whole.not_run.get(name)
     return {
@@ -173,7 +183,7 @@ def _method_data(played: Played, name: str) -> MethodData:
         "colours": kind.colours,
         "workUnit": kind.work_unit,
         "notRun": not_run,
-        "track": None if not_run else _track_data(played, run.track(name)),
+        "track": None if not_run or waits else _track_data(played, run.track(name)),
     }
 
 

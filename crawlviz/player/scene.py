@@ -80,7 +80,9 @@ def _network_data(graph: LinkGraph, start: Sequence[str]) -> NetworkData:
     for source, target, _ in links if sparse else tree_links:
         network.add_edge(source, target)
     return {
-        "nodes": [{key: node[key] for key in ("id", "x", "y", "depth", "children")} for node in network.nodes],
+        "nodes": [
+            {key: node[key] for key in ("id", "x", "y", "depth", "children")} for node in network.nodes
+        ],
         "edges": [{key: edge[key] for key in ("from", "to")} for edge in network.edges],
         "pageRadius": PAGE_RADIUS,
         "sparse": sparse,

@@ -92,6 +92,11 @@ class Tab:
     def card(self, method):
         return self.page.locator(f"[data-method={method}]")
 
+    def show_method(self, title):
+        while self.button("Close the pane").is_visible():
+            self.press("Close the pane")
+        self.press(title)
+
     def figure(self, method, name):
         return float(self.card(method).locator(f"[data-figure={name}]").get_attribute("data-value"))
 

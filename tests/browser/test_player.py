@@ -15,6 +15,7 @@ from tests.support import SAMPLES
 SHOP = crawlviz.read_graph(SAMPLES / "corner-shop.json")
 RUN = crawlviz.run(SHOP, events=True)
 EVENTS = RUN["events"]
+FIRST_TURN = 2 + len(SHOP.pages[SHOP.start[0]])
 
 
 def test_play_pause_step_and_scrub(tab):
@@ -27,10 +28,10 @@ def test_play_pause_step_and_scrub(tab):
     tab.expect_step(len(EVENTS) - 1)
     tab.scrub(3)
     expect(tab.sentence).to_have_text("/ links to itself, and was already fetched: skip it.")
-    tab.press("Next page")
-    expect(tab.sentence).to_have_text("Fetch /books, the oldest in the queue.")
-    tab.press("Previous page")
-    tab.expect_step(2)
+    tab.page.keyboard.press("Shift+ArrowRight")
+    tab.expect_step(FIRST_TURN)
+    tab.page.keyboard.press("Shift+ArrowLeft")
+    tab.expect_step(0)
     tab.page.get_by_label("Speed").select_option("0.5")
     tab.press("Play")
     tab.press("Pause")
@@ -39,7 +40,7 @@ def test_play_pause_step_and_scrub(tab):
 
 def test_keyboard_and_clicker(tab):
     keys = [("PageDown", 1), ("ArrowRight", 2), ("PageUp", 1), ("End", len(EVENTS)), ("Home", 0)]
-    for key, step in [*keys, ("Shift+ArrowRight", 2)]:
+    for key, step in [*keys, ("Shift+ArrowRight", FIRST_TURN)]:
         tab.page.keyboard.press(key)
         tab.expect_step(step)
     tab.page.get_by_role("spinbutton", name="Seed").press("ArrowLeft")

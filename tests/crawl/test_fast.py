@@ -45,6 +45,10 @@ def test_numbered_pages_change_no_result(seed, monkeypatch):
         **rng.choice([{}, {}, {}, {}, {"order": "dfs"}, {"check_at": "fetch"}, {"max_fetches": 5}]),
     )
     fast, plain = (Run(LinkGraph(each), settings, chosen) for each in (pages, dict(pages)))
+    assert (fast.log.joins.tolist(), list(fast.log.events())) == (
+        plain.log.joins.tolist(),
+        [*plain.log.events()],
+    )
     assert (fast.outcome, fast.loss, fast.as_data(True)) == (
         plain.log.outcome(),
         plain.loss,
@@ -82,8 +86,10 @@ def test_a_wide_graph_is_searched_by_levels(wide):
 
 
 @pytest.mark.parametrize("order", ["bfs", "dfs"])
-def test_totals_need_neither_the_engine_nor_a_check_of_one_url(wide, order, monkeypatch):
+def test_totals_and_events_need_neither_the_engine_nor_a_check_of_one_url(wide, order, monkeypatch):
     monkeypatch.setattr("crawlviz.crawl.log.crawl", None)
     monkeypatch.setattr("crawlviz.methods.stores.bit_array.FEWEST_FOR_NUMPY", 1)
     monkeypatch.setattr("crawlviz.methods.bloom.BloomFilter.check", lambda *_: pytest.fail("asked singly"))
-    assert Run(LinkGraph(wide), Settings(method="bloom", order=order), ["/0"]).as_data()["false_positives"]
+    assert Run(LinkGraph(wide), Settings(method="bloom", order=order), ["/0"]).as_data(True)[
+        "false_positives"
+    ]

@@ -1,6 +1,7 @@
 // @ts-check
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { across, arrange } from "../../crawlviz/player/web/map/layout.js";
 import { Cycles } from "../../crawlviz/player/web/replay/cycles.js";
 import { countUpTo, Fold } from "../../crawlviz/player/web/replay/fold.js";
 import { Track } from "../../crawlviz/player/web/replay/track.js";
@@ -74,4 +75,26 @@ test("a message takes plurals, lists and elements, and a value is never read as 
   assert.equal(say("lost", { who: "{n}", n: 1 }), "{n} lost 1 page");
   assert.ok(phrase("lost", { who: element, n: 0 }).includes(element));
   assert.throws(() => say("lost", { n: 1 }), /needs who/);
+});
+
+test("the boxes of a site map fit its room, keep apart, and hold their cells", () => {
+  const room = { width: 780, height: 430, title: { width: 180, height: 23 } };
+  for (let seed = 1; seed < 300; seed++) {
+    const counts = Array.from(
+      { length: 1 + (seed % 24) },
+      (_, i) => 1 + Math.floor((seed * 7) ** 1.1 / (i + 1) ** (seed % 3)),
+    );
+    const { kind, cell, boxes } = arrange(counts, room);
+    for (const [i, { left, top, width, height }] of boxes.entries()) {
+      assert.ok(left + width <= room.width + 1 && top + height <= room.height + 1);
+      const rows = kind === "bars" ? 0 : Math.ceil(counts[i] / across(width, cell));
+      assert.ok(room.title.height + rows * cell.height <= height);
+      const isApart = (/** @type {typeof boxes[0]} */ other) =>
+        other.left >= left + width ||
+        other.top >= top + height ||
+        left >= other.left + other.width ||
+        top >= other.top + other.height;
+      assert.ok(boxes.slice(0, i).every(isApart));
+    }
+  }
 });

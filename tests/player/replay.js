@@ -29,6 +29,13 @@ function play({ run, scene, steps }) {
       states: byName(frame.stateOf),
       skips: byName((page) => frame.skips[page]),
       methods: Object.fromEntries(methods),
+      turn:
+        step && replay.turns.at(step)?.last === step
+          ? narrate(replay, frame, name, true)
+              .flatMap(({ words }) => words)
+              .join("")
+          : "",
+      around: [-1, 1].map((turns) => replay.turns.endFrom(step, turns)),
       sentence: narrate(replay, frame, name)
         .map(({ words }) => words.join(""))
         .join(" "),

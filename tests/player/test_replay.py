@@ -105,6 +105,26 @@ def test_every_step_of_many_small_runs():
         assert not re.search("undefined|NaN|null", "".join(played["stories"].values()))
 
 
+def test_a_turn_sums_up_its_links_and_steps_go_from_turn_to_turn():
+    graph = crawlviz.LinkGraph.of({"a": [*"babcc"], "b": [*"ad"], "d": []})
+    shown = in_node([sent(run := Run(graph, Settings()), range(len(run.log) + 1))])["runs"][0]["frames"]
+    assert [(step, frame["turn"]) for step, frame in enumerate(shown) if frame["turn"]][:3] == [
+        (7, "Fetch a.5 links: 2 new, 3 seen."),
+        (10, "Fetch b.2 links: 1 new, 1 seen."),
+        (11, "Fetch c.It has no links."),
+    ]
+    assert [shown[step]["around"] for step in (0, 4, 7, 9, 11, 12)] == [
+        [0, 7],
+        [0, 7],
+        [0, 10],
+        [7, 10],
+        [10, 12],
+        [11, 12],
+    ]
+    shown = in_node([sent(Run(graph, Settings(method="bitmap", bitmap_bits=1)), [7])])["runs"][0]["frames"]
+    assert shown[0]["turn"].startswith("Fetch a.5 links: 0 new, 3 seen, 2 lost.")
+
+
 def test_a_cache_is_seen_to_forget():
     graph = crawlviz.LinkGraph.of({"a": ["b"], "b": ["c"], "c": ["a"]})
     run = Run(graph, Settings(method="recent", own_methods=OWN))

@@ -42,9 +42,9 @@ export class Card {
     this.drive.title = say("panel.drive_help");
     this.drive.disabled = drives;
     this.drive.hidden = !drives && (!request || Boolean(notRun));
-    this.body.hidden = Boolean(notRun);
-    this.notRun.hidden = !notRun;
-    this.notRun.textContent = say("panel.not_run", { why: notRun ?? "" });
+    this.body.hidden = !method.track;
+    this.notRun.hidden = Boolean(method.track);
+    this.notRun.textContent = notRun ? say("panel.not_run", { why: notRun }) : say("panel.measuring");
     this.barEnd = Math.log1p(Math.max(...replay.watchers.map(({ track }) => track.data.bytes.at(-1))));
   }
 

@@ -8,6 +8,7 @@ export class Panels {
   #chosen = null;
   #driver = null;
   #names = "";
+  #askedFor = null;
 
   constructor(player) {
     this.player = player;
@@ -47,7 +48,14 @@ export class Panels {
   }
 
   draw(frame) {
-    for (const card of this.shown) card.draw(frame);
+    const { replay, request, inspector } = this.player;
+    const inView = this.shown.filter(({ method }) => method.featured || !inspector.open);
+    for (const card of inView) card.draw(frame);
+    if (this.#askedFor !== replay && inView.some(({ method }) => !method.track && !method.notRun)) {
+      this.#askedFor = replay;
+      request({ action: "watchAll" });
+    }
+    if (inspector.open) return;
     this.chart.draw(frame, this.shown.map(({ method }) => method));
   }
 

@@ -2,7 +2,7 @@
 // The cycle that a link closes: its target already leads to its source, by links checked before it.
 import { NOBODY } from "./payload.js";
 
-const MOST_LINKS_SEARCHED = 100_000; // More would take too much of a frame.
+const MOST_LINKS_SEARCHED = 30_000; // More would take too much of a frame.
 const UNMET = -2;
 
 export class Cycles {

@@ -30,7 +30,7 @@ export class Fold {
   constructor(first, apply) {
     this.#checkpoints = [first];
     // Copying a number is far quicker than applying a change, so neither then takes much of a frame.
-    this.#spacing = Math.max(FEWEST_BETWEEN_CHECKPOINTS, first.length >> 2);
+    this.#spacing = Math.max(FEWEST_BETWEEN_CHECKPOINTS, first.length >> 3);
     this.#apply = apply;
   }
 

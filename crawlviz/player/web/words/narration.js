@@ -36,7 +36,9 @@ export function narrate(replay, frame, name, byPage = false) {
     if (!isLast && frame.cycle.length > 1)
       sentences.push({ words: phrase("step.closes_cycle", { pages: frame.cycle.length }) });
   }
-  return isLast ? [...(byPage ? [] : sentences), ending(replay, name), ...failures(replay)] : sentences;
+  return isLast
+    ? [...(failures(replay).length ? [] : sentences), ending(replay, name), ...failures(replay)]
+    : sentences;
 }
 
 /**
