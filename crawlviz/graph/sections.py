@@ -1,6 +1,7 @@
 """The sections of a site map: hosts, folders and query values, or for other names, branches from the start."""
 
 import math
+import os.path
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -16,8 +17,8 @@ MOST_PARTS = 24  # Of a section, so that each has room for its title.
 MOST_NAMED = 72  # Pages in a section that has no parts, so that each has room for its name.
 FEWEST_PAGES = 3  # A smaller folder isn't worth a box.
 DEEPEST = 12
-_PIECE = re.compile(r"[^/?&=]*[/?&=]")
-_PLACE = re.compile(r".*[/?&=]")
+_PIECE = re.compile(r"[^/?&]*[/?&]")
+_PLACE = re.compile(r".*[/?&]")
 _DIGITS = re.compile(r"\d+")
 
 Trail = Sequence[str]  # The titles of the sections that a page is in, from the outside in.
@@ -51,6 +52,8 @@ def _branches(pages: Pages, start: Sequence[str], labels: Mapping[str, str]) -> 
     """A page is in the branch of each page on the way to it in a breadth-first crawl."""
     trails: dict[str, Trail] = {page: (say("map.branch", page=labels[page]),) for page in start}
     branch = say("map.branch", page="\0")  # Worded once, for speed.
+    if len(start) == 1:  # Its branch would be the whole crawl.
+        trails[start[0]] = ()
     for page in reach(pages, start):
         trail = trails[page]
         for target in pages[page]:
@@ -100,9 +103,7 @@ class _Builder:
 
     def _part(self, places: list[_Place]) -> Section:
         if len(places) > 1:
-            return self.section(
-                say("map.range", first=places[0]["title"], last=places[-1]["title"]), places, False
-            )
+            return self.section(_range(places[0]["title"], places[-1]["title"]), places, False)
         (place,) = places
         inside = places if place["depth"] is None else self.places(place["pages"], place["depth"])
         return self.section(inside[0]["title"] if len(inside) == 1 else place["title"], inside)
@@ -115,7 +116,7 @@ class _Builder:
         size = math.ceil(len(pages) / min(MOST_PARTS, math.ceil(len(pages) / MOST_NAMED)))
         runs: list[Section] = []
         for run in (pages[at : at + size] for at in range(0, len(pages), size)):
-            title = say("map.range", first=self._labels[run[0]], last=self._labels[run[-1]])
+            title = _range(self._labels[run[0]], self._labels[run[-1]])
             first, parts = len(self.order), self._runs(run)
             runs.append(
                 {"title": title, "first": first, "end": len(self.order), "isPlace": False, "parts": parts}
@@ -134,6 +135,13 @@ def _handfuls(places: list[_Place]) -> list[list[_Place]]:
     count = min(MOST_PARTS - len(large), math.ceil(sum(len(place["pages"]) for place in small) / share / 2))
     size = math.ceil(len(small) / count)
     return large + [small[at : at + size] for at in range(0, len(small), size)]
+
+
+def _range(first: str, last: str) -> str:
+    """Without the folder or query that the two share."""
+    shared = re.match(r".*[/?&=]", os.path.commonprefix([first, last]))  # noqa: RUF071
+    skip = shared.end() if shared else 0
+    return say("map.range", first=first[skip:] or first, last=last[skip:] or last)
 
 
 def _natural(name: str) -> str:

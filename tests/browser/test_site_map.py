@@ -49,7 +49,7 @@ def test_step_by_page_open_a_section_and_read_a_story(tab):
     expect(tab.player.get_by_role("list", name="Legend")).to_contain_text("errorredirectnever requested")
 
     box(tab, "/api/").get_by_role("button").click()
-    box(tab, "/api/ … /api/49").get_by_role("button").click()
+    box(tab, "/api/ … 49").get_by_role("button").click()
     expect(tab.page.locator(".site-map")).to_have_attribute("data-kind", "names")
     tab.page.locator(".field").click(position={"x": 40, "y": 55})
     expect(tab.page.locator(".story")).to_contain_text(re.compile(f"{SITE}/api/0.*error 404"))

@@ -33,7 +33,7 @@ def check(section):
     [
         ("https://a.example/{}/{}", ["/x/", "/y/", "/z/"]),
         ("https://{}.example/{}", ["x.example/", "y.example/", "z.example/"]),
-        ("https://a.example/index.php?kind={}&id={}", [f"/index.php?kind={kind}&id=" for kind in "xyz"]),
+        ("https://a.example/index.php?kind={}&id={}", [f"/index.php?kind={kind}&" for kind in "xyz"]),
     ],
 )
 def test_folders_hosts_and_queries_make_sections(pattern, titles):
@@ -43,7 +43,7 @@ def test_folders_hosts_and_queries_make_sections(pattern, titles):
 
 def test_other_names_go_by_the_branch_that_finds_them():
     pages = {"0": ["1", "2"], "1": ["3", "4", "5"], "2": ["6", "7", "8"]} | {f"{n}": [] for n in range(3, 12)}
-    assert sections_of(pages, ["0"]) == {"From 0": 1, "From 1": 4, "From 2": 4, "Unreachable": 3}
+    assert sections_of(pages, ["0"]) == {"Other pages": 1, "From 1": 4, "From 2": 4, "Unreachable": 3}
 
 
 @pytest.mark.parametrize("pattern", ["/{}", "/{0}/a/{0}", "https://{}.example/", "{}"])

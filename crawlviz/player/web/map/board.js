@@ -4,7 +4,7 @@ import { clipped } from "../format.js";
 import { cellSprite, paintCell, STROKES } from "./cells.js";
 import { across, arrange, PADDING } from "./layout.js";
 
-const TITLE = { width: 13, height: 1.65 }; // In em.
+const TITLE = { width: 13.5, height: 1.65 }; // In em.
 const BAR_ORDER =
   "visited redirect error unrequested queued undiscovered unreachable starved cutOff falsePositive".split(" ");
 const LEAST_BAR_PIXELS = 3; // One lost page in thousands must still show.

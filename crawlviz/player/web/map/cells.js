@@ -29,7 +29,7 @@ export const STROKES = {
     ["visited", "frame"],
   ],
   unrequested: [
-    ["link", "slash"],
+    ["link", "fill"],
     ["visited", "dots"],
   ],
   linked: [["paper", "dot"]],

@@ -1,7 +1,7 @@
 // @ts-check
 // Where the boxes of a site map go, and how large their cells can be. Sizes are in pixels.
 
-const SQUARES = [40, 34, 28, 24, 21, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6];
+const SQUARES = [28, 24, 21, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6];
 const BARS_A_COLUMN = 8;
 export const PADDING = 5;
 const GAP = 4;

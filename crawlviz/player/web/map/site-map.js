@@ -108,7 +108,13 @@ export class SiteMap {
         disabled: part === section && "",
         style: `height: ${board.titleHeight}px`,
       };
-      const header = el("button", about, el("b", {}, el("bdi", {}, part.title)), el("small"), el("small.lost"));
+      const header = el(
+        "button",
+        about,
+        el(part.isPlace ? "b.place" : "b", {}, el("bdi", {}, part.title)),
+        el("small"),
+        el("small.lost"),
+      );
       return el("div.box", { style: style.join(";") }, header);
     });
     fill(this.boxes, ...boxes);

@@ -38,14 +38,14 @@ export class LostPages {
 
     const losses = latestLosses(replay, frame, MOST_ROWS);
     const rows = reuseChildren(this.rows, losses.length, () =>
-      el("tr", {}, el("td", {}, el("button")), el("td"), el("td")),
+      el("tr", {}, el("td", {}, el("button")), el("td.place", {}, el("bdi")), el("td")),
     );
     for (const [at, { page, refused }] of losses.entries()) {
       const [name, section, cause] = rows[at].children;
       name.firstChild.onclick = () => this.player.reveal(page);
-      setText(name.firstChild, clipped(replay.labels[page], 22));
+      setText(name.firstChild, clipped(replay.labels[page], 20));
       setAttribute(name, "title", replay.names[page]);
-      setText(section, replay.sections.titleOf(page));
+      setText(section.firstChild, replay.sections.titleOf(page));
       setText(cause, say(page === refused ? "state.falsePositive" : "state.cutOff"));
       setAttribute(cause, "title", page === refused ? "" : say("lost.behind", { page: replay.names[refused] }));
     }
