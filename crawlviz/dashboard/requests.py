@@ -10,6 +10,7 @@ from crawlviz.dashboard.workspace import Workspace
 from crawlviz.errors import InputError
 from crawlviz.graph import edits, merged_edits
 from crawlviz.graph.model import MAX_COORDINATE, LinkGraph, Position, page_name
+from crawlviz.lessons import builtin_lessons
 from crawlviz.messages import say
 from crawlviz.player.probe import false_positive_at
 from crawlviz.player.scene import MAX_DRAWN_PAGES
@@ -53,6 +54,11 @@ def _carry_out(workspace: Workspace, request: Request) -> None:
         workspace.apply(project.with_settings(**request["settings"]))
     elif action == "closeLesson":
         workspace.apply(replace(project, lesson=None))
+    elif action == "answer":
+        pass  # The player only wants to know that every earlier change has reached it.
+    elif action == "openLesson":
+        lesson = next(iter(builtin_lessons().values()))
+        workspace.apply(replace(Project.open(lesson.graph), lesson=lesson))
     elif action == "watchAll":
         workspace.watching_all = project
     elif action == "testUrl":

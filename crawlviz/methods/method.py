@@ -1,5 +1,7 @@
 """What every way of remembering URLs has in common. Only `check` is required."""
 
+import inspect
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Self
@@ -60,6 +62,10 @@ class Method:
     @classmethod
     def label(cls) -> str:
         return catalogue().get(f"method.{cls.name}") or cls.title or cls.name
+
+    @classmethod
+    def source(cls) -> str:
+        return source_of(cls)
 
     @classmethod
     def why_not_run(cls, urls: int) -> str | None:
@@ -132,6 +138,13 @@ class Method:
 
 
 Kind = type[Method]
+
+
+def source_of(kind: Kind) -> str:
+    try:
+        return textwrap.dedent(inspect.getsource(kind.check))
+    except (OSError, TypeError):  # Typed at a prompt, say.
+        return say("code.unavailable")
 
 
 class NoMemory(Method):

@@ -11,7 +11,7 @@ from crawlviz.errors import InputError
 from crawlviz.messages import say
 from crawlviz.methods import METHODS
 from crawlviz.methods.memory import Contents, look_inside
-from crawlviz.methods.method import Kind, Method, NoMemory
+from crawlviz.methods.method import Kind, Method, NoMemory, source_of
 
 _MODULE = "crawlviz_own_method"
 
@@ -58,8 +58,11 @@ def _wrapped(stem: str, file: str, find_class: Callable[[], Kind]) -> Kind:
     if stem in (*METHODS, NoMemory.name):
         raise InputError(say("own.name_taken", name=stem))
 
+    first = find_class()
+    code = source_of(first)
+
     class Own(Method):
-        name, title = stem, str(find_class().title)
+        name, title = stem, str(first.title)
 
         def __init__(self) -> None:
             kind = find_class()
@@ -78,6 +81,10 @@ def _wrapped(stem: str, file: str, find_class: Callable[[], Kind]) -> Kind:
                 return bool(self.theirs.check(url))
             except (Exception, SystemExit) as error:
                 raise _fault("own.check_failed", file, error, url=url) from error
+
+        @classmethod
+        def source(cls) -> str:
+            return code
 
         def contents(self) -> Contents:
             return look_inside([*vars(self.theirs).values(), *self.outside])

@@ -12,11 +12,13 @@ from crawlviz.crawl.run import Run
 from crawlviz.crawl.track import Track
 from crawlviz.messages import say
 from crawlviz.methods.method import Numbers, View
+from crawlviz.methods.stores.fast_bits import all_hashes
 
 MAX_STEPS = 2_500_000
 MAX_PAGES = 250_000
 MOST_URLS_WATCHED_AT_ONCE = 20_000
 STATES = ("undiscovered", "unreachable", "queued", "visited", "falsePositive", "cutOff", "starved")
+HASHES_SENT = 3
 _TRAP_SHOWN = 200
 
 
@@ -41,6 +43,7 @@ class TrackData(TypedDict):
     bits: int  # Of the array or of a fingerprint.
     hashes: int
     slots: Numbers | None  # `hashes` for each page, where URLs can share them.
+    hashHalves: Numbers | None  # For each page, its first `HASHES_SENT` hashes, low half first.
     work: Numbers | None  # The sum up to each step, where checks differ in cost.
     tags: list[str] | None  # These three have an entry for each row.
     rowHashes: Numbers | None
@@ -52,6 +55,8 @@ class MethodData(TypedDict):
     title: str
     view: View
     featured: bool
+    isOwn: bool
+    source: str  # Of its `check`.
     durable: bool
     colours: tuple[str, str]
     workUnit: str
@@ -66,6 +71,7 @@ class RunData(TypedDict):
     remembers: bool
     checkAt: str
     order: str
+    settingsInWords: str
     kind: Numbers  # These five are the log's.
     page: Numbers
     source: Numbers
@@ -141,6 +147,7 @@ def run_data(played: Played, later: Container[str] = ()) -> RunData:
         "remembers": run.settings.driver.remembers,
         "checkAt": run.settings.check_at,
         "order": run.settings.order,
+        "settingsInWords": _in_words(run),
         "kind": log.kind,
         "page": log.page,
         "source": log.source,
@@ -153,6 +160,14 @@ def run_data(played: Played, later: Container[str] = ()) -> RunData:
         "leftOut": played.left_out(),
         "methods": [_method_data(played, name, name in later) for name in run.settings.methods],
     }
+
+
+def _in_words(run: Run) -> str:
+    settings = run.settings
+    order, check_at = say(f"order.{settings.order}"), say(f"check_at.{settings.check_at}").lower()
+    return say(
+        "headline.settings", method=settings.driver.label(), order=order, check_at=check_at, **vars(run.sizes)
+    )
 
 
 def _marks(log: Log, unreachable: Numbers, cut_off_by: Numbers) -> ChangesData:
@@ -179,6 +194,8 @@ def _method_data(played: Played, name: str, waits: bool) -> MethodData:
         "title": kind.label(),
         "view": kind.view,
         "featured": kind.featured,
+        "isOwn": kind in run.settings.own_methods,
+        "source": kind.source(),
         "durable": kind.durable,
         "colours": kind.colours,
         "workUnit": kind.work_unit,
@@ -192,7 +209,10 @@ def _track_data(played: Played, track: Track) -> TrackData:
     slots, hashes = method.shape(run.sizes) or (0, 1)
     bits = slots if method.view == "cells" else slots.bit_length() - 1
     row_hashes, buckets = method.buckets(run.log.checked) if method.view == "buckets" else (None, None)
-    tags = None
+    tags = hash_halves = None
+    if method.view == "cells" and len(run.log.names) <= MOST_URLS_WATCHED_AT_ONCE:
+        whole = all_hashes(run.log.names, min(hashes, HASHES_SENT), run.sizes.hash_seed)
+        hash_halves = whole.T.astype("<u8", order="C").view("<i4").astype(np.int64)
     if method.view == "fingerprints":
         tags = [method.tag(url)[-((bits + 3) // 4) :][:6] for url in run.log.names_at(changes.step)]
     return {
@@ -208,6 +228,7 @@ def _track_data(played: Played, track: Track) -> TrackData:
         "bits": bits,
         "hashes": hashes,
         "slots": None if method.exact else track.slots,
+        "hashHalves": hash_halves,
         "work": track.work.cumsum()
         if track.work is not None and (method.scans or buckets is not None)
         else None,

@@ -35,11 +35,12 @@ _FRAME = """<div style="overflow-x: auto"><iframe title="crawlviz" allowfullscre
 style="width: 100%; min-width: 1010px; height: 660px; border: 0"></iframe></div>"""
 
 
-def standalone_html(run: Run, lesson: Lesson | None = None) -> bytes:
+def standalone_html(run: Run, lesson: Lesson | None = None, step: int = 0) -> bytes:
     played = Played.of(run)
     data = {
         "scene": scene_data(played.run.graph, run.start),
         "run": run_data(played),
+        "step": min(step, len(played.run.log)),
         "lesson": lesson and tell(lesson, played.run),
     }
     packed = base64.b64encode(zlib.compress(pack(data), 1)).decode()

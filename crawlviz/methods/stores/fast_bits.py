@@ -101,7 +101,7 @@ def _may_repeat(values: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.concatenate((overwritten, found[overwritten]))
 
 
-def _position_columns(urls: Sequence[str], bits: int, hashes: int, seed: int) -> NDArray[np.int64]:
+def all_hashes(urls: Sequence[str], hashes: int, seed: int) -> NDArray[np.uint64]:
     """A column for each URL, because numpy is fastest along long rows."""
     h1, h2 = np.frombuffer(_digests(urls, seed), dtype="<u8").reshape(-1, 2).T
     # Unsigned 64-bit arithmetic wraps by itself, so nothing needs masking.
@@ -114,8 +114,13 @@ def _position_columns(urls: Sequence[str], bits: int, hashes: int, seed: int) ->
         values ^= np.right_shift(values, _33, out=spare)
         values *= np.uint64(multiplier)
     values ^= np.right_shift(values, _33, out=spare)
+    return values
+
+
+def _position_columns(urls: Sequence[str], bits: int, hashes: int, seed: int) -> NDArray[np.int64]:
+    values = all_hashes(urls, hashes, seed)
     # The remainder, the long way round: numpy divides by one number much faster than it takes `%`.
-    np.floor_divide(values, np.uint64(bits), out=spare)
+    spare = values // np.uint64(bits)
     values -= np.multiply(spare, np.uint64(bits), out=spare)
     return values.view(np.int64)
 

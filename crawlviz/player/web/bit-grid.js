@@ -1,6 +1,7 @@
 // The insides of a bitmap or Bloom filter: a cell for each bit, or a density map for a large array.
 import { el, setAttribute, setText, Surface } from "./dom.js";
 import { clipped } from "./format.js";
+import { Hashing } from "./panes/hashing.js";
 import { NOBODY } from "./replay/payload.js";
 import { say } from "./words/messages.js";
 
@@ -15,27 +16,41 @@ export class BitGrid {
     this.surface = new Surface("bits", () => player.draw());
     this.fullness = el("span");
     this.chance = el("span", { title: say("bits.chance_help") });
-    this.root = el("div.insides", {}, this.surface.canvas, el("div.caption", {}, this.fullness, this.chance));
+    this.canvas = this.surface.canvas;
+    this.caption = el("div.caption", {}, this.fullness, this.chance);
+    this.hashing = new Hashing();
+    this.root = el("div.insides", {}, this.canvas, this.caption, this.hashing.root);
     this.surface.canvas.addEventListener("pointermove", (event) => this.#point(event));
-    this.surface.canvas.addEventListener("pointerleave", () => this.#point({}));
-    this.surface.canvas.addEventListener("click", () => player.inspector.tell(player.spotlight.pointed?.page));
+    this.surface.canvas.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && this.#point({}));
+    this.surface.canvas.addEventListener("click", (event) => {
+      this.#point(event); // A finger doesn't point first.
+      const page = player.spotlight.pointed?.page;
+      if (page !== undefined) player.inspector.tell(page, this.fullness.textContent);
+    });
+    document.addEventListener("pointerdown", (event) => event.composedPath().includes(this.canvas) || this.#point({}));
   }
 
-  draw(frame, verdict) {
-    const { theme } = this.player;
+  paintOn(context) {
+    const { frame } = this.player;
+    this.draw(frame, this.card.method.track.verdict(frame.step), context);
+  }
+
+  draw(frame, verdict, context = this.surface.clear()) {
+    const { theme, replay, spotlight } = this.player;
     const { method } = this.card;
     const { track } = method;
     const { cells } = track;
     const { bits, hashes } = track.data;
     const { slots: counts, taken } = track.insides(frame.step);
     const pointed = this.pointedCell >= 0 && this.#describeCell(this.pointedCell, frame, counts);
-    const size = say(hashes > 1 ? "bits.size_and_hashes" : "bits.size", { bits, hashes, full: taken / bits });
+    const size = say("bits.size", { bits, taken });
     setText(this.fullness, pointed || size);
-    setText(this.chance, pointed ? "" : say("bits.chance", { chance: (taken / bits) ** hashes }));
+    setText(this.chance, pointed || !taken ? "" : say("bits.chance", { chance: Number(((taken / bits) ** hashes).toPrecision(2)) }));
     setAttribute(this.root, "title", cells < bits ? say("bits.density", { bits: Math.round(bits / cells) }) : "");
+    const about = spotlight.pointed?.page ?? spotlight.story?.lost[0] ?? spotlight.story?.page;
+    this.hashing.draw(track, about ?? (verdict === "unasked" || spotlight.probe ? undefined : frame.event.page), replay.labels);
     if (!this.surface.width) return;
 
-    const context = this.surface.clear();
     this.#arrange(cells);
     for (const [count, group] of Map.groupBy(counts.keys(), (cell) => counts[cell])) {
       const share = Math.min(1, (count * cells) / bits);

@@ -1,31 +1,24 @@
 // One method's panel: its figures so far, its answer to this check, and its insides.
 import { BitGrid } from "./bit-grid.js";
-import { el, setAttribute, setText } from "./dom.js";
+import { el, fill, setAttribute, setText } from "./dom.js";
 import { Rows } from "./rows.js";
 import { phrase, say } from "./words/messages.js";
 import { bytes, number } from "./words/numbers.js";
 
 export class Card {
+  #said = "";
+
   constructor(player, { name, title, view, featured, colours }) {
     this.player = player;
     this.insides = view === "cells" ? new BitGrid(player, this) : new Rows(player, this);
     this.verdict = el("span.verdict");
-    this.drive = el("button.drive", { onclick: () => player.request({ action: "changeSettings", settings: { method: name } }) });
-    this.values = {};
-    const figure = (key) => {
-      this.values[key] = el("b", { "data-figure": key });
-      return el(`span.${key}`, { title: say(`figure_help.${key}`) }, "", this.values[key], "");
-    };
-    this.bars = { bytes: el("i.real"), payloadBytes: el("i.textbook") };
+    this.use = el("button.use", { onclick: () => player.request({ action: "changeSettings", settings: { method: name } }) });
+    this.bar = el("i");
+    this.memory = el("div.memory");
+    this.figures = el("div.figures");
     this.notRun = el("p.not-run");
-    this.body = el(
-      "div.body",
-      {},
-      el("div.memory", {}, el("span.bars", {}, ...Object.values(this.bars)), figure("bytes"), figure("payloadBytes")),
-      el("div.figures", {}, figure("collisions"), figure("falsePositives"), figure("pagesLost")),
-      this.insides.root,
-    );
-    const header = el("header", {}, el("h3", {}, title), this.verdict, this.drive);
+    this.body = el("div.body", {}, this.memory, el("div.bar", {}, this.bar), this.figures, this.insides.root);
+    const header = el("header", {}, el("h3", {}, title), this.verdict, this.use);
     const about = { "data-method": name, "data-view": view, "aria-label": title };
     this.root = el(featured ? "section.card" : "section.card.more", about, header, this.body, this.notRun);
     this.root.style.setProperty("--accent", `light-dark(${colours})`);
@@ -33,44 +26,68 @@ export class Card {
 
   load(method) {
     this.method = method;
+    this.#said = "";
     const { replay, request } = this.player;
     const { title, notRun } = method;
-    const drives = replay.driver === method;
-    this.root.classList.toggle("driving", drives);
-    this.drive.textContent = drives ? say("panel.driving") : say("panel.drive");
-    this.drive.setAttribute("aria-label", say(drives ? "panel.is_driving" : "panel.drive_with", { title }));
-    this.drive.title = say("panel.drive_help");
-    this.drive.disabled = drives;
-    this.drive.hidden = !drives && (!request || Boolean(notRun));
+    const isUsed = replay.driver === method;
+    this.root.classList.toggle("in-use", isUsed);
+    this.use.textContent = isUsed ? say("panel.in_use") : say("panel.use");
+    this.use.setAttribute("aria-label", say(isUsed ? "panel.is_in_use" : "panel.use_named", { title }));
+    this.use.title = say("panel.use_help");
+    this.use.disabled = isUsed;
+    this.use.hidden = !isUsed && (!request || Boolean(notRun));
     this.body.hidden = !method.track;
     this.notRun.hidden = Boolean(method.track);
     this.notRun.textContent = notRun ? say("panel.not_run", { why: notRun }) : say("panel.measuring");
-    this.barEnd = Math.log1p(Math.max(...replay.watchers.map(({ track }) => track.data.bytes.at(-1))));
   }
 
-  draw(frame) {
-    const { track, durable } = this.method;
+  /** @param {{baseline: Object, mostBytes: number}} scale  the method to compare with, and what fills a bar */
+  draw(frame, { baseline, mostBytes }) {
+    const { track } = this.method;
     const verdict = track?.verdict(frame.step) ?? "unasked";
     setText(this.verdict, say(`verdict.${verdict}`));
     setAttribute(this.root, "data-verdict", verdict);
     if (!track) return;
-    const figures = { ...track.figures(frame.step), pagesLost: track.data.pagesLost };
-    const messages = {
-      bytes: figures.measuredAt < frame.step ? "earlier" : durable ? "on_disk" : "real",
-      pagesLost: this.player.replay.driver === this.method ? "lost" : "would_lose",
-    };
-    for (const [key, value] of Object.entries(this.values)) {
-      const count = figures[key];
-      const words = phrase(`figure.${messages[key] ?? key}`, { value, count, step: figures.measuredAt });
-      setText(value.previousSibling, words.slice(0, words.indexOf(value)).join(""));
-      setText(value, key in this.bars ? bytes(count) : number(count));
-      setText(value.nextSibling, words.slice(words.indexOf(value) + 1).join(""));
-      setAttribute(value, "data-value", count);
+    const figures = track.figures(frame.step);
+    const baseBytes = baseline.track.figures(frame.step).bytes;
+    const isEnd = frame.step > 0 && frame.step === this.player.replay.lastStep;
+    setAttribute(this.bar, "style", `width: ${((100 * figures.bytes) / mostBytes).toFixed(1)}%`);
+    const said = [Object.values({ ...figures, measuredAt: figures.measuredAt < frame.step }), baseBytes, isEnd].join();
+    if (said !== this.#said) {
+      this.#sayMemory(figures, frame.step, baseline, baseBytes);
+      this.#sayCollisions(figures, isEnd);
     }
-    for (const [key, bar] of Object.entries(this.bars)) {
-      const share = Math.min(1, Math.log1p(figures[key]) / this.barEnd);
-      setAttribute(bar, "style", `width: ${Math.round(100 * share)}%`);
-    }
+    this.#said = said;
     this.insides.draw(frame, verdict);
+  }
+
+  #sayMemory({ bytes: size, payloadBytes, measuredAt }, step, baseline, baseBytes) {
+    const where = measuredAt < step ? "earlier" : this.method.durable ? "on_disk" : "in_memory";
+    const times = Number((baseBytes / size).toPrecision(baseBytes < 10 * size ? 2 : 3));
+    const saving = times >= 1.5 && say("figure.smaller", { times: times < 10 ? times : Math.round(times), title: baseline.title });
+    const value = el("b", { "data-figure": "bytes", "data-value": size }, bytes(size));
+    const title = say("figure.memory_help", { step: measuredAt, payload: Math.ceil(payloadBytes) });
+    fill(this.memory, el("span", { title }, ...phrase(`figure.${where}`, { value })), saving && el("b", {}, saving));
+  }
+
+  #sayCollisions({ collisions, falsePositives }, isEnd) {
+    const { track, view } = this.method;
+    const isUsed = this.player.replay.driver === this.method;
+    const figure = (key, message, count) => {
+      const value = el("b", { "data-figure": key, "data-value": count }, number(count));
+      return el(`span.${key}`, { title: say(`figure_help.${key}`) }, ...phrase(`figure.${message}`, { value, count }));
+    };
+    const canErr = track.data.slots || track.data.mistakes.length;
+    const harmless = collisions - falsePositives;
+    const cause = track.data.slots ? "collisions" : "mistakes";
+    fill(
+      this.figures,
+      canErr ? figure("falsePositives", `${cause}_${isUsed ? "lost" : "would_lose"}`, falsePositives) : null,
+      !canErr && figure("harmless", view === "buckets" ? "all_harmless" : "collisions", harmless),
+      canErr && track.data.hashes > 1 ? figure("harmless", "harmless", harmless) : null,
+    );
+    const hasTotal = isEnd && canErr;
+    this.figures.classList.toggle("with-total", Boolean(hasTotal));
+    if (hasTotal) this.figures.append(figure("pagesLost", isUsed ? "total_lost" : "total_would_lose", track.data.pagesLost));
   }
 }

@@ -1,5 +1,5 @@
 // Memory and false positives over the steps so far, for the methods in view.
-import { el, Surface } from "./dom.js";
+import { el, fill, Surface } from "./dom.js";
 import { say } from "./words/messages.js";
 import { bytes, number } from "./words/numbers.js";
 
@@ -8,7 +8,8 @@ export class Chart {
     this.player = player;
     this.surface = new Surface("chart", () => player.draw());
     const label = say("chart.label");
-    this.root = el("div.chart-box", { role: "img", "aria-label": label }, this.surface.canvas);
+    this.key = el("div.chart-key");
+    this.root = el("div.chart-box", { role: "img", "aria-label": label }, this.surface.canvas, this.key);
   }
 
   draw(frame, shown) {
@@ -16,14 +17,17 @@ export class Chart {
     const context = this.surface.clear();
     // Every other line is dashed, and goes over the next, because neighbours often share a line.
     const methods = shown.filter(({ track }) => track).reverse().sort((a, b) => a.featured - b.featured);
+    const keyed = shown.map((method) => method.title + this.player.colourOf(method)).join();
+    if (keyed !== this.keyed) fill(this.key, ...shown.map((method) => el("b", { style: `color: ${this.player.colourOf(method)}` }, `━ ${method.title}`)));
+    this.keyed = keyed;
     const plots = [
-      { key: "bytes", title: say("chart.memory"), scale: Math.log1p, format: bytes, left: 0 },
-      { key: "falsePositives", title: say("chart.mistakes"), scale: (count) => count, format: number, left: width * 0.53 },
+      { key: "bytes", title: say("chart.memory"), format: bytes, left: 0 },
+      { key: "falsePositives", title: say("chart.mistakes"), format: number, left: width * 0.53 },
     ];
     for (const plot of plots) this.#plot(context, frame, methods, { ...plot, width: width * 0.47 });
   }
 
-  #plot(context, frame, methods, { key, title, scale, format, left, width }) {
+  #plot(context, frame, methods, { key, title, format, left, width }) {
     const { replay, theme } = this.player;
     const [top, bottom] = [theme.size * 1.4, this.surface.height - 3];
     const most = Math.max(1, ...methods.map(({ track }) => track.figures(replay.lastStep)[key]));
@@ -37,7 +41,7 @@ export class Chart {
     const xOf = (step) => left + (width * step) / Math.max(1, replay.lastStep);
     const stride = Math.ceil((6 * replay.lastStep) / width);
     for (const [place, method] of methods.entries()) {
-      const yOf = (step) => bottom - ((bottom - top) * scale(method.track.figures(step)[key])) / scale(most);
+      const yOf = (step) => bottom - ((bottom - top) * method.track.figures(step)[key]) / most;
       context.beginPath();
       for (let step = 0; step < frame.step; step += stride) context.lineTo(xOf(step), yOf(step));
       context.lineTo(xOf(frame.step), yOf(frame.step));

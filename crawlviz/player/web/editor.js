@@ -4,6 +4,7 @@ import { NameField } from "./name-field.js";
 import { say } from "./words/messages.js";
 
 const TOOLS = ["Move", "Page", "Link", "Rename", "Start", "Delete"];
+const DOUBLE_CLICK_MS = 400;
 const ICONS = {
   undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
   redo: "m15 14 5-5-5-5M20 9H10a6 6 0 0 0 0 12h3",
@@ -15,6 +16,7 @@ export class Editor {
   #held = null;
   #pointer = null;
   #pressedAt = null;
+  #lastClick = [];
 
   constructor(player) {
     this.player = player;
@@ -25,14 +27,15 @@ export class Editor {
     player.transport.tools.append(this.button);
     const tools = TOOLS.map((value) => el("button", { value, onclick: () => this.#choose(value) }, say(`tool.${value}`)));
     this.palette = el("div.palette", { role: "group", "aria-label": say("editor.tools") }, ...tools);
-    player.legend.root.after(this.palette);
     this.hint = el("div.hint");
+    player.legend.root.after(this.palette);
+    player.queue.root.after(this.hint);
     this.message = el("span", { role: "alert" });
     const dismiss = closeButton(say("editor.dismiss"), () => request({ action: "dismiss" }));
     this.notice = el("div.notice", {}, this.message, dismiss);
     this.nameField = new NameField();
     picture.corner.prepend(this.undo, this.redo);
-    graph.root.append(this.hint, this.nameField.root);
+    graph.root.append(this.nameField.root);
     picture.root.append(this.notice);
 
     // In the capture phase, so that vis-network doesn't also take a gesture for panning.
@@ -45,6 +48,7 @@ export class Editor {
   load({ notice, canUndo, canRedo }, isNew) {
     setText(this.message, notice);
     this.notice.hidden = !notice;
+    this.undo.hidden = this.redo.hidden = !canUndo && !canRedo;
     this.undo.disabled = !canUndo;
     this.redo.disabled = !canRedo;
     if (!this.player.scene.names.length) this.#choose("Page");
@@ -60,6 +64,13 @@ export class Editor {
 
   get isOn() {
     return this.#tool !== null;
+  }
+
+  /** Drops a half-made link. False if there is none. */
+  letGo() {
+    const wasHolding = this.#tool === "Link" && this.#held !== null;
+    if (wasHolding) this.#held = this.#pressedAt = null;
+    return wasHolding;
   }
 
   toggle() {
@@ -81,12 +92,13 @@ export class Editor {
 
   #choose(tool) {
     this.#tool = tool;
+    this.#lastClick = [];
     this.#held = null;
     if (tool) this.player.picture.switchTo(this.player.graph);
     this.button.setAttribute("aria-pressed", tool !== null);
     for (const button of this.palette.children) button.setAttribute("aria-pressed", button.value === tool);
     this.palette.hidden = this.hint.hidden = !tool;
-    this.player.legend.root.hidden = Boolean(tool);
+    this.player.legend.root.hidden = this.player.queue.root.hidden = Boolean(tool);
     this.player.graph.root.dataset.tool = tool ?? "";
     setText(this.hint, tool ? say(`tool_help.${tool}`) : "");
     this.player.draw();
@@ -105,7 +117,9 @@ export class Editor {
 
   #press(event) {
     if (!this.#tool || event.button !== 0) return;
-    this.nameField.commit();
+    if (this.#tool !== "Link" && event.timeStamp - this.#lastClick[0] < DOUBLE_CLICK_MS && !this.nameField.root.hidden) {
+      event.preventDefault(); // The name field that the first click opened keeps the focus.
+    } else this.nameField.commit();
     const page = this.#locate(event);
     this.#pressedAt = this.#pointer;
     if (page === undefined) return;
@@ -139,8 +153,15 @@ export class Editor {
       if (this.#held && this.#hasMoved)
         request({ action: "movePage", page: this.#held, ...graph.toDrawing(this.#pointer) });
       this.#held = null;
-    } else if (!this.#hasMoved) this.#click(page);
+    } else if (!this.#hasMoved && !this.#repeats(event)) this.#click(page);
     this.player.draw();
+  }
+
+  /** The second half of a double click would undo the first, or delete what lay under it. */
+  #repeats({ timeStamp, clientX, clientY }) {
+    const [time, x, y] = this.#lastClick;
+    this.#lastClick = [timeStamp, clientX, clientY];
+    return timeStamp - time < DOUBLE_CLICK_MS && Math.hypot(clientX - x, clientY - y) < 5;
   }
 
   #link(target) {

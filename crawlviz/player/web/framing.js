@@ -24,7 +24,8 @@ export function frameAll({ width, height, canvas }, scene, { replay, theme }) {
   context.font = theme.font(LABEL_SCALE);
   const atRight = scene.nodes.length > LABELLED_UP_TO_PAGES ? [] : scene.nodes.filter(({ x }) => x > right - 90);
   const widths = atRight.map(({ id }) => context.measureText(clipped(replay.labels[id], 26)).width);
-  const margin = { left: theme.size * 3.2, right: Math.max(0, ...widths) + theme.size * 3.4, bottom: theme.size * 1.8 };
+  const spare = theme.size * (width < 600 ? 1.2 : 3.4);
+  const margin = { left: Math.max(spare, theme.size * 2.2), right: Math.min(width / 4, Math.max(0, ...widths)) + spare, bottom: theme.size * 1.8 };
   const inCorner = ({ x, y }) => y < top + 20 && Math.abs(2 * x - left - right) > 0.7 * (right - left);
   margin.top = theme.size * (scene.nodes.some(inCorner) ? 4.3 : 1.7); // The buttons are in the top corners.
   const scale = Math.min(

@@ -1,6 +1,6 @@
 // The graph. vis-network draws its links and handles panning and zooming; the overlay paints each step.
 import { distanceToLink, LOOP, roundness, strokeLinks } from "./curves.js";
-import { el, fill, iconButton, Surface } from "./dom.js";
+import { el, fill, Surface } from "./dom.js";
 import { frameAll, needsReframing } from "./framing.js";
 import { isInView, placeLabels } from "./labels.js";
 import { Overlay } from "./overlay.js";
@@ -8,11 +8,8 @@ import "./vis-network.js";
 import { say } from "./words/messages.js";
 
 const ARROWS_UP_TO_PAGES = 150;
-const ICONS = {
-  fit: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5M10 10h4v4h-4z",
-  zoomIn: "M12 6v12M6 12h12",
-  zoomOut: "M6 12h12",
-};
+const MOST_STRETCH = 3;
+const LEAST_NAMED_RADIUS = 6; // Room for a mark's detail, and for the count of skips.
 
 export class GraphView {
   /** The pages' positions on screen, and the size they are drawn at. */
@@ -22,6 +19,7 @@ export class GraphView {
   #scene = null;
   #overlay = null;
   #fitted = true;
+  #stretch = 1;
 
   constructor(player) {
     this.player = player;
@@ -30,15 +28,13 @@ export class GraphView {
     this.note = el("span");
     this.allLinks = el("input", { type: "checkbox", onchange: () => this.network.redraw() });
     this.allLinksLabel = el("label", {}, this.allLinks, say("view.all_links"));
-    const zoom = el(
-      "div.zoom",
-      {},
-      iconButton(say("view.zoom_in"), ICONS.zoomIn, () => this.#zoomBy(1.5)),
-      iconButton(say("view.zoom_out"), ICONS.zoomOut, () => this.#zoomBy(1 / 1.5)),
-      iconButton(say("view.fit"), ICONS.fit, () => this.fit(), "F"),
-    );
+    this.canvas = this.surface.canvas;
+    const zoom = (name, factor, key) => player.menu.addAction("view", name, () => this.zoomBy(factor), key);
+    zoom(say("view.zoom_in"), 1.5, "+");
+    zoom(say("view.zoom_out"), 1 / 1.5, "-");
+    this.fitButton = el("button.fit", { title: say("control.with_key", { name: say("view.fit"), key: "F" }), onclick: () => this.#fitByButton() }, say("view.fit"));
     const footnote = el("div.footnote", {}, this.allLinksLabel, this.note);
-    this.root = el("div.graph", {}, holder, this.surface.canvas, footnote, zoom);
+    this.root = el("div.graph", {}, holder, this.surface.canvas, footnote, this.fitButton);
     holder.addEventListener("pointermove", (event) => this.#hover(event));
     holder.addEventListener("pointerleave", () => this.#hover({ buttons: 1 }));
 
@@ -66,16 +62,14 @@ export class GraphView {
     const scene = this.player.scene.network;
     let refit = isNew;
     if (scene !== this.#scene) {
-      const shows = (node) => isInView(this.network.canvasToDOM(node), this.surface);
+      const shows = (node) => isInView(this.network.canvasToDOM({ x: node.x, y: node.y * this.#stretch }), this.surface);
       refit ||= needsReframing(this.#scene.nodes, scene.nodes, shows);
       this.#scene = scene;
-      this.nodeOf = [];
-      for (const node of scene.nodes) this.nodeOf[node.id] = node;
+      this.#stretch = isNew || !this.nodeOf.length ? this.#bestStretch() : this.#stretch;
       this.#fitted &&= isNew; // After an edit, a refit would move every page.
       this.linksFrom = Map.groupBy(scene.links, ([source]) => source);
       const camera = { position: this.network.getViewPosition(), scale: this.network.getScale() };
-      this.restyle();
-      this.network.setData({ nodes: scene.nodes, edges: scene.edges.map((edge) => this.#curved(edge)) });
+      this.#setNodes();
       this.network.moveTo(camera);
     }
     const hidden = replay.names.length - scene.nodes.length;
@@ -90,6 +84,31 @@ export class GraphView {
     this.closingLinks = scene.sparse ? replay.closingLinks() : [];
     if (refit) this.fit();
     this.#viewChanged();
+  }
+
+  /** Drawings are wide, so on a tall screen the rows are spread out, which leaves room for names between them. */
+  #bestStretch() {
+    const { width, height } = this.surface;
+    const span = (axis) => Math.max(...this.#scene.nodes.map((node) => node[axis])) - Math.min(...this.#scene.nodes.map((node) => node[axis]));
+    const stretch = width && width < 600 && this.#scene.nodes.length > 1 ? ((height - 60) / (width - 130)) * (span("x") / (span("y") + 1)) : 1;
+    return Math.max(1, Math.min(MOST_STRETCH, stretch));
+  }
+
+  #setNodes() {
+    const { nodes, edges } = this.#scene;
+    this.nodeOf = [];
+    for (const node of nodes) this.nodeOf[node.id] = { ...node, y: node.y * this.#stretch };
+    this.restyle();
+    this.network.setData({ nodes: Object.values(this.nodeOf), edges: edges.map((edge) => this.#curved(edge)) });
+  }
+
+  paintOn(context) {
+    const { theme, frame } = this.player;
+    const { sparse, edges, links } = this.#scene;
+    const drawn = this.allLinks.checked ? links : edges.map((edge) => [edge.from, edge.to]);
+    const overlay = Object.assign(new Overlay(this.player, this.view, this.#overlay.labels, this.linksFrom), { context });
+    overlay.strokeLinks(drawn, { colour: theme.link, width: 1, alpha: sparse ? 1 : 0.45, arrow: sparse ? 7 : 0 });
+    overlay.paint(context, frame);
   }
 
   restyle() {
@@ -119,7 +138,11 @@ export class GraphView {
   fit() {
     this.#fitted = true;
     if (!this.#scene || !this.player.theme || !this.surface.width) return;
-    this.network.moveTo(frameAll(this.surface, this.#scene, this.player));
+    if (this.#stretch !== this.#bestStretch()) {
+      this.#stretch = this.#bestStretch();
+      this.#setNodes();
+    }
+    this.network.moveTo(frameAll(this.surface, { nodes: Object.values(this.nodeOf) }, this.player));
     this.network.redraw();
   }
 
@@ -133,11 +156,12 @@ export class GraphView {
 
   /** A point of the view, in the drawing's own units. */
   toDrawing(point) {
-    return this.network.DOMtoCanvas(point);
+    const { x, y } = this.network.DOMtoCanvas(point);
+    return { x, y: y / this.#stretch };
   }
 
   movePage(page, point) {
-    const { x, y } = Object.assign(this.nodeOf[page], this.toDrawing(point));
+    const { x, y } = Object.assign(this.nodeOf[page], this.network.DOMtoCanvas(point));
     this.network.moveNode(page, x, y);
   }
 
@@ -171,9 +195,15 @@ export class GraphView {
     return round ? { ...edge, smooth: { enabled: true, type: "curvedCW", roundness: round } } : edge;
   }
 
-  #zoomBy(factor) {
+  zoomBy(factor) {
+    this.player.picture.switchTo(this);
     this.#fitted = false;
     this.network.moveTo({ scale: this.network.getScale() * factor });
+  }
+
+  #fitByButton() {
+    this.player.root.focus(); // The button is about to go.
+    this.fit();
   }
 
   #resize() {
@@ -191,12 +221,13 @@ export class GraphView {
     const origin = network.canvasToDOM({ x: 0, y: 0 });
     this.view = {
       points: this.nodeOf.map(({ x, y }) => ({ x: origin.x + x * scale, y: origin.y + y * scale })),
-      radius: Math.max(1.8, Math.min(this.#scene.pageRadius * scale, 60)),
+      radius: Math.max(this.player.scene.isLarge ? 1.8 : LEAST_NAMED_RADIUS, Math.min(this.#scene.pageRadius * scale, 60)),
       curved: this.#scene.sparse,
       width: surface.width,
       height: surface.height,
     };
     const labels = placeLabels(surface.canvas.getContext("2d"), this.view, player);
+    this.fitButton.hidden = this.#fitted;
     this.root.dataset.labelled = labels.size;
     this.#overlay = new Overlay(player, this.view, labels, this.linksFrom);
     Object.assign(this.root.dataset, { zoom: scale.toPrecision(4), origin: [origin.x, origin.y].map(Math.round) });

@@ -2,7 +2,7 @@
 
 const TYPING =
   "input:not([type=range], [type=checkbox]), textarea, select, [contenteditable], [role=grid], [role=dialog] *";
-const PRESSABLE = "button, summary, a, [role=tab]";
+const PRESSABLE = "button, summary, a, [role=tab], [role=switch], [role=radio], [type=checkbox], [type=radio]";
 
 export function listenForKeys(player, listener) {
   const { transport } = player;
@@ -20,7 +20,15 @@ export function listenForKeys(player, listener) {
     a: () => player.lesson.toggleAnswer(),
     p: () => player.presenter.toggle(),
     "/": () => player.inspector.toggle("search"),
-    Escape: () => (player.inspector.open ? player.inspector.close() : player.presenter.leave()),
+    Escape() {
+      if (player.menu.isOpen) player.menu.show(false);
+      else if (player.editor?.letGo()) player.draw();
+      else if (player.inspector.open) player.inspector.close();
+      else if (player.code.isOpen) player.code.toggle();
+      else player.presenter.leave();
+    },
+    "+": () => player.graph.zoomBy(1.5),
+    "-": () => player.graph.zoomBy(1 / 1.5),
     f: () => player.picture.view.fit(),
   };
   const withControl = {
@@ -36,7 +44,7 @@ export function listenForKeys(player, listener) {
     const target = event.composedPath()[0];
     // A closed one-line field has no use for the clicker's keys, and focus often stays in one.
     const isClicker = event.key.startsWith("Page") && target.matches("input:not([aria-expanded=true]), select");
-    const leavesField = key === "Escape" && player.inspector.root.contains(target);
+    const leavesField = key === "Escape" && (player.inspector.root.contains(target) || player.menu.isOpen);
     if ((target.matches(TYPING) && !isClicker && !leavesField) || (event.key === " " && target.matches(PRESSABLE)))
       return;
     event.preventDefault();

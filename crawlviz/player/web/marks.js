@@ -147,8 +147,12 @@ export function sprite(state, radius, theme) {
   const side = 2 * Math.ceil((radius * 1.4 + 1) * devicePixelRatio);
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
   const context = canvas.getContext("2d");
-  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, side / 2, side / 2);
-  context.lineWidth = Math.max(0.8, radius / 6);
-  PAINTERS[state](context, radius, theme);
+  context.scale(devicePixelRatio, devicePixelRatio);
+  canvas.paint = (on) => {
+    on.translate(side / devicePixelRatio / 2, side / devicePixelRatio / 2);
+    on.lineWidth = Math.max(0.8, radius / 6);
+    PAINTERS[state](on, radius, theme);
+  };
+  canvas.paint(context);
   return canvas;
 }

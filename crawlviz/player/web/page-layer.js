@@ -18,6 +18,7 @@ export class PageLayer {
   /** Brings the picture up to date with these states, and copies it to `context`. */
   paint(context, states) {
     const { points, radius, width, height } = this.view;
+    if (context.isVector) return states.forEach((state, page) => this.stamp(context, state, page));
     const changed = this.#states && points.filter((_, page) => states[page] !== this.#states[page]);
     this.#states = states;
     const reach = Math.ceil(radius * 1.4 + 2);

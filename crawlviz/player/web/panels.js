@@ -1,10 +1,11 @@
-// The side panels: the featured methods always in view, one more chosen from the others, and the chart.
+// The side panels: the featured methods, and on request one more, or the charts.
 import { Card } from "./card.js";
 import { Chart } from "./chart.js";
-import { el, fill } from "./dom.js";
+import { el, fill, setAttribute } from "./dom.js";
 import { say } from "./words/messages.js";
 
 export class Panels {
+  /** The name of the other method in view, "" for the charts, or null while More methods is closed. */
   #chosen = null;
   #driver = null;
   #names = "";
@@ -13,7 +14,9 @@ export class Panels {
   constructor(player) {
     this.player = player;
     this.chart = new Chart(player);
-    this.tabs = el("div.tabs", { role: "group", "aria-label": say("panel.more") });
+    const toggle = () => this.#choose(this.#chosen === null ? this.cards.find(({ method }) => !method.featured).method.name : null);
+    this.more = el("button.more-methods", { onclick: toggle }, say("panel.more"));
+    this.tabs = el("div.tabs", { role: "group", "aria-label": say("panel.others") });
     this.root = el("div.panels");
   }
 
@@ -30,13 +33,12 @@ export class Panels {
   #build(methods) {
     this.cards = methods.map((method) => new Card(this.player, method));
     const others = methods.filter(({ featured }) => !featured);
-    // A user's own method comes last, and is what they want to see.
-    this.#chosen = (methods.at(-1).featured ? others.find(({ view }) => view === "buckets") : others.at(-1)).name;
+    this.#chosen = others.findLast(({ isOwn }) => isOwn)?.name ?? null;
     const tab = ({ name, title }) => el("button", { value: name, onclick: () => this.#choose(name) }, title);
-    fill(this.tabs, ...others.map(tab));
+    fill(this.tabs, ...[...others, { name: "", title: say("chart.tab") }].map(tab));
     const heading = el("div.heading", {}, say("panel.heading"));
     const cards = (featured) => this.cards.filter((_, i) => methods[i].featured === featured).map(({ root }) => root);
-    fill(this.root, heading, ...cards(true), this.tabs, ...cards(false), this.chart.root, this.player.inspector.root);
+    fill(this.root, heading, ...cards(true), this.more, this.tabs, ...cards(false), this.chart.root, this.player.inspector.root);
   }
 
   /** Brings a method's panel into view. */
@@ -44,23 +46,31 @@ export class Panels {
     if (this.cards.some(({ method }) => method.name === name && !method.featured)) this.#chosen = name;
     this.shown = this.cards.filter(({ method }) => method.featured || method.name === this.#chosen);
     for (const card of this.cards) card.root.hidden = !this.shown.includes(card);
-    for (const tab of this.tabs.children) tab.setAttribute("aria-pressed", tab.value === this.#chosen);
+    for (const tab of this.tabs.children) setAttribute(tab, "aria-pressed", tab.value === this.#chosen);
+    this.tabs.hidden = this.#chosen === null;
+    this.chart.root.hidden = this.#chosen !== "";
+    setAttribute(this.more, "aria-expanded", this.#chosen !== null);
+    this.root.classList.toggle("extended", this.#chosen !== null);
   }
 
   draw(frame) {
-    const { replay, request, inspector } = this.player;
-    const inView = this.shown.filter(({ method }) => method.featured || !inspector.open);
-    for (const card of inView) card.draw(frame);
-    if (this.#askedFor !== replay && inView.some(({ method }) => !method.track && !method.notRun)) {
+    const { replay, request } = this.player;
+    const methods = this.shown.map(({ method }) => method);
+    const measured = methods.filter(({ track }) => track);
+    const baseline = replay.watchers.find(({ featured }) => featured);
+    const mostBytes = Math.max(...measured.map(({ track }) => track.mostBytes));
+    for (const card of this.shown) card.draw(frame, { baseline, mostBytes });
+    if (this.#chosen === "") this.chart.draw(frame, measured);
+    if (this.#askedFor !== replay && methods.some(({ track, notRun }) => !track && !notRun)) {
       this.#askedFor = replay;
       request({ action: "watchAll" });
     }
-    if (inspector.open) return;
-    this.chart.draw(frame, this.shown.map(({ method }) => method));
   }
 
   #choose(name) {
+    this.#chosen = name;
     this.reveal(name);
+    if (name !== null && this.player.inspector.open) this.player.inspector.toggle(null);
     this.player.draw();
   }
 }

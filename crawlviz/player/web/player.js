@@ -1,4 +1,6 @@
 // The player: holds the step, and has each part draw it. The screen depends only on the run and the step.
+import { Headline } from "./controls/headline.js";
+import { Menu } from "./controls/menu.js";
 import { el } from "./dom.js";
 import catalogue from "./catalogue.js";
 import { Editor } from "./editor.js";
@@ -9,6 +11,7 @@ import { Legend } from "./legend.js";
 import { LessonBar } from "./lesson-bar.js";
 import { Picture } from "./map/picture.js";
 import { Panels } from "./panels.js";
+import { CodePane } from "./panes/code.js";
 import { Presenter } from "./presenter.js";
 import { QueueStrip } from "./queue-strip.js";
 import { Replay } from "./replay/replay.js";
@@ -32,10 +35,14 @@ export class Player {
   data = {};
   #themeKey = "";
   #runs = 0;
+  #redo = null;
+  /** Whether something outside the player was used since Python was last asked. */
+  mayBeBehind = false;
 
   /** @param {?function(Object): void} request  asks Python for a change; null where there is no Python */
   constructor(request) {
     this.request = request;
+    this.menu = new Menu();
     this.transport = new Transport(this);
     this.graph = new GraphView(this);
     this.picture = new Picture(this);
@@ -44,13 +51,15 @@ export class Player {
     this.queue = new QueueStrip(this);
     this.panels = new Panels(this);
     this.lesson = new LessonBar(this);
+    this.code = new CodePane(this);
     this.inspector = new Inspector(this);
-    const onStage = [this.lesson, this.transport, this.picture, this.legend, this.sentence, this.queue];
+    const onStage = [new Headline(this), this.lesson, this.transport, this.picture, this.legend, this.code, this.sentence, this.queue];
     // The inspector draws first, because it decides what the others single out.
     this.parts = [this.inspector, ...onStage, this.panels];
     const stage = el("div.stage", {}, ...onStage.map((part) => part.root));
     this.root = el("div.player", { tabindex: -1 }, stage, this.panels.root);
     this.editor = request && new Editor(this);
+    this.transport.tools.append(this.menu.root);
     this.presenter = new Presenter(this);
     this.sheet = new CSSStyleSheet();
     this.sheet.replaceSync(styles);
@@ -85,16 +94,36 @@ export class Player {
       this.root.dataset.runs = ++this.#runs;
       this.replay = new Replay(data.run, data.scene);
       this.editor?.keepMoves(unanswered);
-      this.step = isNew ? 0 : wasAtEnd ? this.replay.lastStep : Math.min(this.step, this.replay.lastStep);
+      this.step = isNew ? (data.step ?? 0) : wasAtEnd ? this.replay.lastStep : Math.min(this.step, this.replay.lastStep);
       this.frame = this.replay.frame(this.step);
       this.spotlight = { story: null, pointed: null, probe: null };
       for (const part of this.parts) part.load?.(isNew);
     }
     this.editor?.load(data, isNew);
+    if (!unanswered.length) this.#redo?.();
     this.draw();
   }
 
+  /**
+   * Does something whose effect depends on the run. A setting typed just before may not have reached Python yet,
+   * so if Python's next answer brings another run, it is done again on that one.
+   */
+  onLatestRun(act) {
+    const { replay, step } = this;
+    act();
+    if (!this.mayBeBehind) return;
+    this.request({ action: "answer" });
+    this.mayBeBehind = false;
+    this.#redo = () => {
+      this.#redo = null;
+      if (this.replay === replay) return;
+      this.goTo(step);
+      act();
+    };
+  }
+
   goTo(step) {
+    this.#redo = null;
     this.step = Math.max(0, Math.min(step, this.replay.lastStep));
     this.frame = this.replay.frame(this.step);
     this.draw();

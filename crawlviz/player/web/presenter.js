@@ -6,7 +6,7 @@ export class Presenter {
   constructor(player) {
     this.player = player;
     this.button = iconButton(say("control.present"), "M3 4h18v12H3zM12 16v4M8 20h8", () => this.toggle(), "P");
-    player.picture.corner.append(this.button);
+    player.transport.tools.append(this.button);
     player.root.addEventListener("fullscreenchange", () => this.#show(player.root.matches(":fullscreen")));
   }
 

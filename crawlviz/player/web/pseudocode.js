@@ -10,7 +10,6 @@ const LIT_BY = {
 };
 
 export class Pseudocode {
-  title = say("code.title");
   root = el("div.code");
 
   constructor(player) {

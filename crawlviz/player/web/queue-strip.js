@@ -9,7 +9,7 @@ const COUNTS = ["visited", "queued", "skipped", "lost"];
 export class QueueStrip {
   constructor(player) {
     this.player = player;
-    this.entries = el("div.entries", { role: "list", "aria-label": say("control.queue_label") });
+    this.entries = el("div.entries", { role: "list", "data-empty": say("control.queue_empty"), "aria-label": say("control.queue_label") });
     this.values = Object.fromEntries(COUNTS.map((name) => [name, el("b", { "data-count": name })]));
     const counts = COUNTS.map((name) => el(`span.${name}`, {}, ...phrase(`tally.${name}`, { count: this.values[name] })));
     this.root = el("div.queue", {}, el("span.heading", {}, say("control.queue")), this.entries, el("div.counts", {}, ...counts));

@@ -13,18 +13,28 @@ export class Search {
     const attributes = { type: "search", "aria-label": say("search.field"), placeholder: say("search.placeholder") };
     this.field = el("input", { ...attributes, oninput: () => player.draw() });
     this.matches = el("div.matches");
-    this.root = el("div", {}, this.field, this.matches);
+    this.root = el("div", { onkeydown: (event) => this.#press(event) }, this.field, this.matches);
+  }
+
+  #press(event) {
+    const stops = [this.field, ...this.matches.querySelectorAll("button")];
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.isComposing || !(by || (event.key === "Enter" && event.target === this.field))) return;
+    event.preventDefault();
+    if (by) stops[stops.indexOf(event.target) + by]?.focus();
+    else stops[1]?.click();
   }
 
   draw() {
     const { replay } = this.player;
     const { end, names, labels } = replay;
     const text = this.field.value.trim().toLowerCase();
-    this.title = say("search.title", { lost: end.counts.lost });
+    this.title = say("search.title");
     if (this.#listed[0] === replay && this.#listed[1] === text) return;
     this.#listed = [replay, text];
 
-    const rank = (page) => ({ falsePositive: 0, cutOff: 1 })[end.stateOf(page)] ?? 2;
+    const isTyped = (page) => [names[page], labels[page]].some((name) => name.toLowerCase() === text);
+    const rank = (page) => (isTyped(page) ? -1 : ({ falsePositive: 0, cutOff: 1 }[end.stateOf(page)] ?? 2));
     const found = [...names.keys()].filter((page) => names[page].toLowerCase().includes(text));
     const rows = found
       .sort((a, b) => rank(a) - rank(b))

@@ -8,6 +8,8 @@ export class Story {
   root = el("div.story");
   /** The page is held by name, since an edit may renumber it. */
   name = null;
+  /** What led here, if that needs saying. */
+  preface = "";
   #told = {};
 
   constructor(player) {
@@ -16,7 +18,7 @@ export class Story {
 
   draw(frame) {
     const { replay, spotlight } = this.player;
-    if (this.#told.replay !== replay || this.#told.name !== this.name) this.#compose();
+    if (this.#told.replay !== replay || this.#told.name !== this.name || this.#told.preface !== this.preface) this.#compose();
     const { page } = this.#told;
     const named = page >= 0 && { page: clipped(replay.labels[page], 24), state: say(`state.${frame.stateOf(page)}`) };
     this.title = named ? say("story.title", named) : say("story.gone");
@@ -31,8 +33,9 @@ export class Story {
       page: (each) => button("", () => this.player.inspector.tell(each), this.player.pageName(each)),
       step: (step) => button(".step", () => this.player.transport.jump(step), say("story.step", { step })),
     };
-    this.#told = { replay, name: this.name, page, ...(page < 0 ? { paragraphs: [] } : biography(replay, page, links)) };
+    this.#told = { replay, name: this.name, preface: this.preface, page, ...(page < 0 ? { paragraphs: [] } : biography(replay, page, links)) };
     const paragraphs = this.#told.paragraphs.filter((words) => words.length).map((words) => el("p", {}, ...words));
-    fill(this.root, el("p.url", {}, this.name), ...paragraphs);
+    if (this.root.matches(":focus-within")) this.player.inspector.closer.focus();
+    fill(this.root, el("p.url", {}, this.name), this.preface ? el("p", {}, el("b", {}, this.preface)) : null, ...paragraphs);
   }
 }

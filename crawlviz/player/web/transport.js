@@ -33,6 +33,8 @@ export class Transport {
     this.slider = el("input", { type: "range", min: 0, "aria-label": say("control.step"), oninput });
     this.marks = new Surface("marks", () => this.restyle());
     this.counter = el("span.counter");
+    player.menu.addField(say("control.unit"), this.unit);
+    player.menu.addField(say("control.speed"), this.speed);
     this.tools = el("div.tools");
     this.root = el(
       "div.transport",
@@ -45,13 +47,14 @@ export class Transport {
         this.playButton,
         iconButton(say("control.next_step"), ICONS.next, () => this.move(1), "→"),
         iconButton(say("control.to_end"), ICONS.end, () => this.jump(Infinity), "End"),
-        this.unit,
-        this.speed,
         this.mistakeButton,
         this.tools,
       ),
       el("div.timeline", {}, el("div.scrubber", {}, this.marks.canvas, this.slider), this.counter),
     );
+    const [first, , , , last] = this.root.firstChild.children;
+    first.classList.add("to-start");
+    last.classList.add("to-end");
     this.pause();
   }
 
@@ -68,7 +71,7 @@ export class Transport {
     }
     this.slider.max = lastStep;
     this.counter.style.minWidth = `${2 * number(lastStep).length + 6}ch`;
-    this.mistakeButton.disabled = !erring;
+    this.mistakeButton.setAttribute("aria-disabled", !erring); // Not `disabled`: a setting on its way may bring one.
     this.mistakeButton.title = erring
       ? say("control.mistake_help", { title: erring.title })
       : say("control.no_mistake");
@@ -123,6 +126,10 @@ export class Transport {
 
   /** After the last mistake it goes round to the first. */
   nextMistake() {
+    this.player.onLatestRun(() => this.#goToMistake());
+  }
+
+  #goToMistake() {
     const { replay, step } = this.player;
     if (!replay.erring) return;
     const { mistakes } = replay.erring.track.data;

@@ -11,10 +11,9 @@ export class UrlTest {
     this.field = el("input", { type: "text", "aria-label": say("test.field"), spellcheck: "false", required: "" });
     const onsubmit = (event) => {
       event.preventDefault();
-      const { names, labels } = player.replay;
       const typed = this.field.value.trim();
       this.#shownUrl = null;
-      player.request({ action: "testUrl", url: names[labels.indexOf(typed)] ?? typed });
+      player.request({ action: "testUrl", url: player.replay.wholeName(typed) });
     };
     const invent = () =>
       player.request({ action: "findFalsePositive", step: player.step, prefix: `${player.replay.site}/page-` });

@@ -59,12 +59,22 @@ export class Host {
     if (this.#hasShown) return;
     this.#hasShown = true;
     this.#player.takeKeysFrom(document);
+    for (const use of ["input", "click"]) {
+      document.addEventListener(
+        use,
+        (event) => {
+          this.#player.mayBeBehind ||= !event.composedPath().includes(this.#player.root);
+        },
+        true,
+      );
+    }
     shared.crawlvizPlayer ??= Promise.withResolvers();
     shared.crawlvizPlayer.resolve(this.#player);
   }
 
   /** @param {object} details */
   #request(details) {
+    this.#player.mayBeBehind = true;
     this.#outbox = [...this.#outbox, { ...details, id: `${Date.now()}-${Math.random().toString(36).slice(2)}` }];
     this.#mounted?.send(this.#outbox);
   }

@@ -83,8 +83,10 @@ export function cellSprite(look, side, theme) {
   const pixels = Math.round(side * devicePixelRatio);
   const canvas = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const square = { x: 0, y: 0, side: pixels };
-  if (look === "linked") paintCell(context, "visited", square, theme);
-  paintCell(context, look, square, theme);
-  return canvas;
+  const paint = (/** @type {CanvasRenderingContext2D} */ on, size = side) => {
+    for (const each of look === "linked" ? ["visited", look] : [look])
+      paintCell(on, each, { x: 0, y: 0, side: size }, theme);
+  };
+  paint(context, pixels);
+  return Object.assign(canvas, { paint });
 }

@@ -19,6 +19,7 @@ export class SiteMap {
     this.crumbs = el("nav.crumbs", { "aria-label": say("map.trail") });
     this.boxes = el("div.boxes");
     this.pages = new Surface("cells", () => this.#layOut());
+    this.canvas = this.pages.canvas;
     this.marks = new Surface("cell-marks", () => this.#layOut());
     this.field = el("div.field", {}, this.pages.canvas, this.marks.canvas, this.boxes);
     this.root = el("div.site-map", {}, this.crumbs, this.field);
@@ -76,6 +77,20 @@ export class SiteMap {
       setText(losses, lost ? say("map.lost", { lost }) : "");
       setAttribute(box, "data-stage", isCurrent ? "current" : isDone ? "done" : "open");
     }
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  paintOn(context) {
+    const { replay, theme, frame } = this.player;
+    const board = new Board(this.#trail[this.#trail.length - 1], replay, this.pages, theme);
+    context.strokeStyle = theme.line;
+    for (const { left, top, width, height } of board.layout.boxes) context.strokeRect(left, top, width, height);
+    board.paintPages(
+      context,
+      frame,
+      board.parts.map((part) => replay.sections.tally(part, frame.states)),
+    );
+    board.paintMarks(context, frame, { story: null, pointed: null });
   }
 
   /** @param {Section[]} trail */

@@ -59,7 +59,7 @@ export class LostPages {
     };
     const remark = lost > MOST_ROWS ? "many" : end.counts.lost ? "none_yet" : other ? "other_would" : "none";
     setText(this.remark, lost && lost <= MOST_ROWS ? "" : say(`lost.${remark}`, values));
-    setText(this.drive, say("panel.drive_with", { title: values.other }));
+    setText(this.drive, say("lost.use", { title: values.other }));
     this.table.hidden = !lost;
     this.save.hidden = !end.counts.lost;
     this.drive.hidden = !other || !request;

@@ -2,6 +2,7 @@
 // What Python sends. payload.py and scene.py explain each field, and a test holds these types to theirs.
 
 export const NOBODY = -1;
+export const HASHES_SENT = 3;
 export const KINDS = ["queue", "fetch", "visited", "queued", "false_positive"];
 export const STATES = ["undiscovered", "unreachable", "queued", "visited", "falsePositive", "cutOff", "starved"];
 // A visited page looks like what its source knows of it.
@@ -17,17 +18,18 @@ export const VERDICTS = ["unasked", "new", "collision", "seen", "mistake", "forg
  *   verdicts: Column, mistakes: Column, collisions: Column,
  *   measured: Column, sampled: boolean, bytes: Column, payloadBits: Column,
  *   changes: ChangesData, pagesLost: number, bits: number, hashes: number,
- *   slots: ?Column, work: ?Column, tags: ?string[], rowHashes: ?Column, buckets: ?Column,
+ *   slots: ?Column, hashHalves: ?Column, work: ?Column, tags: ?string[], rowHashes: ?Column, buckets: ?Column,
  * }} TrackData
  *
  * @typedef {{
  *   name: string, title: string, view: "rows" | "numbered" | "flags" | "fingerprints" | "buckets" | "cells",
- *   featured: boolean, durable: boolean, colours: [string, string], workUnit: string,
+ *   featured: boolean, isOwn: boolean, source: string, durable: boolean, colours: [string, string], workUnit: string,
  *   notRun: ?string, track: ?TrackData,
  * }} MethodData
  *
  * @typedef {{
  *   start: Column, driver: string, driverTitle: string, remembers: boolean, checkAt: string, order: string,
+ *   settingsInWords: string,
  *   kind: Column, page: Column, source: Column, joins: Column, leaves: Column,
  *   marks: ChangesData, cutOffBy: Column, trap: Column, trapLength: number, leftOut: string, methods: MethodData[],
  * }} RunData

@@ -81,6 +81,17 @@ export class Replay {
     return this.names[this.start[0]]?.match(/^\w+:\/\/[^/?#]*/)?.[0] ?? "";
   }
 
+  /**
+   * The URL that a typed name stands for. Labels leave out the site, so a typed path gets it too.
+   * @param {string} typed
+   */
+  wholeName(typed) {
+    const { names, labels } = this;
+    if (names.includes(typed) || labels.includes(typed)) return names[labels.indexOf(typed)] ?? typed;
+    const page = labels.findIndex((label, each) => label.startsWith("/") && names[each].endsWith(label));
+    return typed.startsWith("/") && page >= 0 ? names[page].slice(0, -labels[page].length) + typed : typed;
+  }
+
   /** @param {number} step */
   isCheck(step) {
     return step > 0 && this.run.kind[step - 1] !== (this.run.checkAt === "queue" ? FETCH : QUEUE);

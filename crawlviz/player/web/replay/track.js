@@ -1,7 +1,7 @@
 // @ts-check
 // One method through a run: its answer, its figures and its insides at any step.
 import { countUpTo, Fold } from "./fold.js";
-import { NOBODY, VERDICTS } from "./payload.js";
+import { HASHES_SENT, NOBODY, VERDICTS } from "./payload.js";
 
 const MOST_BITS_DRAWN = 640;
 const DENSITY_CELLS = 192; // A larger array is drawn as a density map of this many cells.
@@ -15,6 +15,7 @@ export class Track {
    */
   constructor(data, hasCells) {
     this.data = data;
+    this.mostBytes = /** @type {Int32Array} */ (data.bytes).reduce((most, each) => Math.max(most, each), 1);
     this.cells = data.bits <= MOST_BITS_DRAWN ? data.bits : DENSITY_CELLS;
     const { slot, value } = data.changes;
     let size = hasCells ? this.cells : 0;
@@ -70,6 +71,18 @@ export class Track {
   slotsOf(page) {
     const { slots, hashes } = this.data;
     return [...new Set(slots?.subarray(page * hashes, (page + 1) * hashes))].sort((a, b) => a - b);
+  }
+
+  /**
+   * One of a page's first hashes in decimal, or "" if Python didn't send it.
+   * @param {number} page
+   * @param {number} nth  from 0
+   */
+  hashOf(page, nth) {
+    const { hashHalves, hashes } = this.data;
+    if (!hashHalves) return "";
+    const at = 2 * (page * Math.min(hashes, HASHES_SENT) + nth);
+    return `${BigInt(hashHalves[at] >>> 0) + (BigInt(hashHalves[at + 1] >>> 0) << 32n)}`;
   }
 
   /**

@@ -1,0 +1,32 @@
+// @ts-check
+// The line above the player. It says what this is, or in a saved file, which run this is.
+import { el, fill } from "../dom.js";
+import { say } from "../words/messages.js";
+
+export class Headline {
+  /** @param {any} player */
+  constructor(player) {
+    this.player = player;
+    this.text = el("p");
+    const onclick = () => player.request({ action: "openLesson" });
+    this.root = el("div.headline", {}, this.text, player.request && el("button", { onclick }, say("headline.lessons")));
+  }
+
+  load() {
+    const { scene, replay, request } = this.player;
+    const { driver, run } = replay;
+    const pages = scene.names.length;
+    if (!request) fill(this.text, el("b", {}, scene.title), " ", run.settingsInWords);
+    else if (driver?.view !== "cells")
+      fill(this.text, say("headline.rule"), " ", el("b", {}, say("headline.cost", { pages })));
+    else {
+      const { bytes } = driver.track.figures(0);
+      const question = say(bytes < 1000 ? "headline.bytes" : "headline.size", { bytes, pages });
+      fill(this.text, say("headline.rule"), " ", el("b", {}, question));
+    }
+  }
+
+  draw() {
+    this.root.toggleAttribute("hidden", Boolean(this.player.data.lesson));
+  }
+}

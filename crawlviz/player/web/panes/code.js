@@ -1,0 +1,61 @@
+// @ts-check
+// The crawl as pseudocode, beside the real `check` of a method. It opens under the picture, so no panel is covered.
+import { el, fill, setAttribute, setText } from "../dom.js";
+import { Pseudocode } from "../pseudocode.js";
+import { say } from "../words/messages.js";
+
+/** @typedef {import("../replay/replay.js").Method} Method */
+
+export class CodePane {
+  #driver = "";
+
+  /** @param {any} player */
+  constructor(player) {
+    this.player = player;
+    this.loop = new Pseudocode(player);
+    this.source = el("pre.code", { tabindex: 0 });
+    this.method = el("select", { "aria-label": say("code.method"), onchange: () => this.#choose() });
+    this.button = el("button", { title: say("pane.code_help"), onclick: () => this.toggle() }, say("pane.code"));
+    player.transport.tools.append(this.button);
+    this.root = el(
+      "section.code-pane",
+      { hidden: "", "aria-label": say("pane.code") },
+      el("div", {}, el("h3", {}, say("code.title")), this.loop.root),
+      el("div", {}, el("h3", {}, say("code.check"), this.method), this.source),
+    );
+  }
+
+  get isOpen() {
+    return !this.root.hidden;
+  }
+
+  load() {
+    const { methods, run } = this.player.replay;
+    const chosen = run.driver === this.#driver ? this.method.value : run.driver;
+    this.#driver = run.driver;
+    fill(
+      this.method,
+      ...methods.map((/** @type {Method} */ { name, title }) =>
+        el("option", { value: name, selected: name === chosen }, title),
+      ),
+    );
+  }
+
+  toggle() {
+    this.root.hidden = this.isOpen;
+    setAttribute(this.button, "aria-pressed", this.isOpen);
+    this.#choose();
+  }
+
+  /** @param {import("../replay/replay.js").Frame} frame */
+  draw(frame) {
+    if (!this.isOpen) return;
+    this.loop.draw(frame);
+    setText(this.source, this.player.replay.methods[this.method.selectedIndex].source);
+  }
+
+  #choose() {
+    if (this.isOpen) this.player.panels.reveal(this.method.value);
+    this.player.draw();
+  }
+}
