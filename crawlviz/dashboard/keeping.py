@@ -23,7 +23,7 @@ def keeping(workspace: Workspace) -> Iterator[None]:
         yield
     except (OSError, sqlite3.OperationalError):  # Some methods keep their URLs in temporary files.
         logging.getLogger(__name__).exception("A page could not use the disk")
-        st.error(say("kept.no_page"))
+        st.error(say("kept.no_page"), width=640)  # Clear of the toast.
     finally:  # Streamlit ends a run early by raising.
         is_stored = store(workspace)
     with st.container(key="keeping"):
