@@ -56,7 +56,7 @@ def time_player(browser: Any, graph: Path, links: str) -> tuple[list[float], flo
         tab.page.wait_for_timeout(SETTLE_MS)
         tab.scrub(200)
         step = time_clicks([tab.button("Next step")], _STEP)
-        tab.page.get_by_label("Speed").select_option("100")  # Over one step a frame, so each frame is new.
+        tab.set_speed(100)  # Over one step a frame, so each frame is new.
         frames = tab.button("Play").evaluate(_FRAMES_A_SECOND)
         tab.page.close()
     return step, frames

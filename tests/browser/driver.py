@@ -14,6 +14,7 @@ from crawlviz.formats import read_bytes
 from tests.support import ROOT, free_port, require_program
 
 expect.set_options(timeout=int(os.environ.get("CRAWLVIZ_TEST_WAIT_MS", 30_000)))
+IN_THE_MENU = {"Find a page", "Lost pages", "Test URL", "Zoom in", "Save a picture", "Share"}
 
 
 def serve_dashboard(*arguments, folder=ROOT, port=None):
@@ -53,7 +54,7 @@ def launch_browser():
 
 class Tab:
     def __init__(self, browser, address, **options):
-        self.page = browser.new_context(viewport={"width": 1366, "height": 768}, **options).new_page()
+        self.page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options).new_page()
         self.faults, self.requests = [], []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.dismiss()))
@@ -67,7 +68,14 @@ class Tab:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def press(self, name):
+        if name in IN_THE_MENU:
+            self.press("More")
         self.button(name).click()
+
+    def set_speed(self, steps_a_second):
+        self.press("More")
+        self.page.get_by_label("Speed").select_option(str(steps_a_second))
+        self.press("More")
 
     def scrub(self, step):
         self.page.get_by_role("slider", name="Step").fill(str(step))
@@ -93,12 +101,21 @@ class Tab:
         return self.page.locator(f"[data-method={method}]")
 
     def show_method(self, title):
-        while self.button("Close the pane").is_visible():
-            self.press("Close the pane")
+        if self.button(title).is_hidden():
+            self.press("More methods and charts")
         self.press(title)
 
     def figure(self, method, name):
-        return float(self.card(method).locator(f"[data-figure={name}]").get_attribute("data-value"))
+        """0 for a count that the method can't have, and so doesn't show."""
+        shown = self.card(method).locator(f"[data-figure={name}]")
+        return float(shown.get_attribute("data-value")) if shown.count() else 0
+
+    def bit_position(self, method, bit):
+        """Where a bit is on its method's canvas."""
+        columns, width, height = map(
+            float, self.card(method).locator("canvas").get_attribute("data-grid").split(",")
+        )
+        return {"x": 2 + (bit % columns + 0.5) * width, "y": 2 + (bit // columns + 0.5) * height}
 
     def count(self, name):
         return self.page.locator(f"[data-count={name}]")

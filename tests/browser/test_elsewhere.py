@@ -16,8 +16,8 @@ def test_a_method_file_gets_a_panel_and_can_drive(browser, tmp_path):
         tab.scrub(20)
         expect(tab.card("recent")).to_contain_text("It holds")
         assert tab.figure("recent", "bytes") > 0
-        tab.press("Drive with Last 8 URLs")
-        expect(tab.button("Last 8 URLs is driving")).to_be_visible()
+        tab.press("Use Last 8 URLs")
+        expect(tab.button("Last 8 URLs is in use")).to_be_visible()
         tab.press("Go to end")
         expect(tab.sentence).to_contain_text("Stopped at the limit: 69 fetches")
         tab.page.get_by_role("link", name="Compare").click()
@@ -48,5 +48,5 @@ def test_two_players_on_one_page_keep_apart_and_leave_its_keys_alone(browser):
     page.get_by_role("button", name="Outside").press("End")
     expect(first.get_by_role("status")).to_contain_text("/archive is new, but bits 16 and 28")
     expect(second).to_have_attribute("data-step", "2")
-    expect(second.get_by_role("button", name="recent is driving")).to_be_visible()
+    expect(second.get_by_role("button", name="recent is in use")).to_be_visible()
     page.context.close()

@@ -20,7 +20,7 @@ FIRST_TURN = 2 + len(SHOP.pages[SHOP.start[0]])
 
 def test_play_pause_step_and_scrub(tab):
     tab.expect_step(0)
-    tab.page.get_by_label("Speed").select_option("100")
+    tab.set_speed(100)
     tab.press("Play")
     tab.expect_step(len(EVENTS))
     expect(tab.sentence).to_contain_text("Done: 19 pages fetched, 4 lost.")
@@ -32,7 +32,7 @@ def test_play_pause_step_and_scrub(tab):
     tab.expect_step(FIRST_TURN)
     tab.page.keyboard.press("Shift+ArrowLeft")
     tab.expect_step(0)
-    tab.page.get_by_label("Speed").select_option("0.5")
+    tab.set_speed(0.5)
     tab.press("Play")
     tab.press("Pause")
     expect(tab.button("Play")).to_be_visible()
@@ -43,16 +43,16 @@ def test_keyboard_and_clicker(tab):
     for key, step in [*keys, ("Shift+ArrowRight", FIRST_TURN)]:
         tab.page.keyboard.press(key)
         tab.expect_step(step)
-    tab.page.get_by_role("spinbutton", name="Seed").press("ArrowLeft")
-    tab.expect_step(2)
+    tab.page.get_by_role("spinbutton", name="Bits", exact=True).press("ArrowLeft")
+    tab.expect_step(FIRST_TURN)
 
 
 def test_next_mistake_is_the_drivers_or_else_a_watchers(tab):
     tab.press("Next mistake")
     expect(tab.sentence).to_contain_text("/archive is new, but bits 16 and 28 are already set")
     expect(tab.count("lost")).to_have_text("4")
-    tab.press("Drive with Set")
-    expect(tab.button("Set is driving")).to_be_visible()
+    tab.press("Use Set")
+    expect(tab.button("Set is in use")).to_be_visible()
     tab.press("Go to start")
     tab.press("Next mistake")
     expect(tab.sentence).to_contain_text("Bloom filter would have skipped it by mistake")
@@ -66,11 +66,11 @@ def test_panels_at_a_step_equal_pythons_figures(tab, step):
     sizes = Sizes(**{name: RUN["settings"][name] for name in Sizes.__annotations__})
     for name, kind in METHODS.items():
         if tab.card(name).is_hidden():
-            tab.press(kind.label())
+            tab.show_method(kind.label())
         with kind.sized(sizes) as method:
-            expected = list(final_figures(method, urls, []))
-        figures = ["bytes", "payloadBytes", "collisions", "falsePositives"]
-        assert [tab.figure(name, figure) for figure in figures] == expected, name
+            size, _, collisions, mistakes = final_figures(method, urls, [])
+        shown = [tab.figure(name, figure) for figure in ("bytes", "falsePositives", "harmless")]
+        assert shown == [size, mistakes, collisions - mistakes], name
     kinds = [event["kind"] for event in so_far]
     expect(tab.count("visited")).to_have_text(str(kinds.count("fetch")))
     expect(tab.count("skipped")).to_have_text(str(kinds.count("skip")))
@@ -86,7 +86,7 @@ def test_a_changed_setting_keeps_the_step_and_the_zoom(tab):
     tab.page.get_by_role("radio", name="Stack").click()
     expect(tab.page.get_by_label("Queue, next first").get_by_role("listitem").first).to_have_text("/about")
     tab.enter("Error %", 0.1)
-    expect(tab.card("bloom")).to_contain_text("331 bits, k = 10")
+    expect(tab.card("bloom")).to_contain_text("of 331 bits")
     tab.expect_step(8)
     assert tab.zoom == zoom
 
@@ -111,6 +111,8 @@ def test_a_bad_file_is_explained_and_the_graph_stays(tab):
 def test_a_long_run_plays_to_its_end(tab):
     graph = generate("site with menus", 7_000)
     tab.upload("big.json", write_bytes(graph, ".json"))
+    expect(tab.sentence).to_contain_text("crawl 7,000 pages")
+    tab.press("Links")
     expect(tab.player).to_contain_text("the first 5,000 of 7,000 pages")
     tab.press("Go to end")
     expect(tab.count("visited")).to_have_text("7,000")
@@ -121,9 +123,9 @@ def test_a_long_run_plays_to_its_end(tab):
     last = list(graph.pages)[-1]
     tab.page.keyboard.type(last)
     expect(tab.page.locator(".matches")).to_contain_text(f"{last}visited")
-    tab.choose("Driver", "Text file")
+    tab.choose("The crawler remembers with", "Text file")
     expect(tab.page.locator(".st-key-error-sidebar")).to_contain_text("can't drive")
-    expect(tab.button("Set is driving")).to_be_visible()
+    expect(tab.button("Set is in use")).to_be_visible()
 
 
 def test_two_tabs_never_see_each_others_graphs(tab, open_tab):
@@ -179,6 +181,7 @@ NAMES_PAINTED_AT_EACH_STEP = """(button, steps) => {
 def test_no_name_is_painted_over_another_in_a_crowd(tab):
     tab.upload("site.json", write_bytes(generate("site with menus", 400, seed=1), ".json"))
     expect(tab.sentence).to_contain_text("crawl 400 pages")
+    tab.press("Links")
     for names in tab.button("Next step").evaluate(NAMES_PAINTED_AT_EACH_STEP, 200):
         assert len(names) > 3
         for a, b in combinations(names, 2):

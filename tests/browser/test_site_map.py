@@ -71,6 +71,9 @@ def test_the_lost_pages_download_from_the_offline_file(open_tab, tmp_path, bits)
     assert {row["page"].lstrip("'"): row["behind"] for row in rows} == (
         dict.fromkeys(run.loss.false_positives, "") | run.loss.cut_off
     )
+    expect(tab.player).to_contain_text("In use: Bitmap. Order: Queue. Checked when queued.")
+    tab.press("Save a picture")
+    assert b">/api/<" in tab.download("Graph as SVG")
     lost_in_api = sum(row["section"] == "/api/" for row in rows)
     expect(box(tab, "/api/")).to_contain_text(f"{lost_in_api} lost")
 

@@ -47,8 +47,7 @@ def test_a_story_is_reached_from_the_keyboard_alone(tab):
 def test_pointing_at_a_bit_says_who_set_it(tab):
     tab.scrub(28)
     grid = tab.card("bloom").locator("canvas")
-    box = grid.bounding_box()
-    grid.hover(position={"x": box["width"] * 12.5 / 16, "y": box["height"] * 1.5 / 4})
+    grid.hover(position=tab.bit_position("bloom", 28))
     expect(tab.card("bloom")).to_contain_text("Bit 28: set by /blog at step 7")
 
 
@@ -69,7 +68,7 @@ def test_cycles_are_named_and_no_dedup_says_whether_it_would_end(tab):
     tab.press("Code")
     tab.scrub(10)
     expect(tab.sentence).to_contain_text("That closes a cycle of 2 pages.")
-    expect(pane(tab).locator("[aria-current=true]")).to_contain_text("skip it")
+    expect(tab.player.locator(".code [aria-current=true]")).to_contain_text("skip it")
     for links, ending in [
         ({"a": ["b"], "b": ["c"], "c": ["b"]}, "It would never end: the cycle"),
         ({"a": ["b", "c"], "b": ["c"]}, "the start leads to no cycle"),
@@ -90,7 +89,7 @@ def test_a_lesson_opens_in_a_click_and_shows_each_stop_whole(tab, name):
     bar = tab.page.get_by_role("region", name="Lesson")
     expect(bar).to_contain_text(told["question"])
     expect(bar.locator(".answer")).to_be_hidden()
-    tab.page.get_by_label("Speed").select_option("500")
+    tab.set_speed(500)
     tab.press("Play")
     for stop in told["stops"]:
         tab.expect_step(stop["step"])
@@ -104,8 +103,8 @@ def test_a_lesson_opens_in_a_click_and_shows_each_stop_whole(tab, name):
 def test_a_share_link_and_a_reload_restore_an_edited_graph(tab, open_tab):
     tab.upload("links.txt", "home -> café, home\ncafé -> home".encode())
     expect(tab.sentence).to_contain_text("crawl 2 pages")
-    tab.press("Drive with Bitmap")
-    expect(tab.button("Bitmap is driving")).to_be_visible()
+    tab.press("Use Bitmap")
+    expect(tab.button("Bitmap is in use")).to_be_visible()
     tab.scrub(3)
     tab.press("Share")
     link = tab.page.get_by_role("textbox", name="Link").input_value()
@@ -113,7 +112,7 @@ def test_a_share_link_and_a_reload_restore_an_edited_graph(tab, open_tab):
     tab.page.reload()
     for each in (tab, open_tab(link)):
         expect(each.sentence).to_contain_text("home links to café")
-        expect(each.button("Bitmap is driving")).to_be_visible()
+        expect(each.button("Bitmap is in use")).to_be_visible()
 
     damaged = open_tab(link.replace("&step", "")[:-30])
     expect(damaged.player.get_by_role("alert")).to_contain_text("This link is damaged")
@@ -133,7 +132,7 @@ def test_the_html_file_plays_offline(tab, open_tab, tmp_path):
         offline.press("Next mistake")
         expect(offline.sentence).to_contain_text("/archive is new, but bits 16 and 28")
         assert offline.figure("bloom", "falsePositives") == 1
-        for needs_python in ("Edit", "Test URL", "Drive with Set"):
+        for needs_python in ("Edit", "Test URL", "Use Set"):
             expect(offline.button(needs_python)).to_have_count(0)
 
 
@@ -192,5 +191,5 @@ def test_an_edited_lesson_outlasts_other_pages_and_a_reload(tab):
 
 def test_a_tablet_needs_no_sideways_scrolling(tab):
     tab.page.set_viewport_size({"width": 820, "height": 1100})
-    for control in (tab.button("Edit"), tab.button("Drive with Set"), tab.count("lost")):
+    for control in (tab.button("Edit"), tab.button("Use Set"), tab.count("lost")):
         expect(control).to_be_in_viewport(ratio=0.99)

@@ -129,6 +129,7 @@ function arrange(cells, surface) {
     if (!best || score > best.score) best = { columns, width, height, score };
   }
   const { columns, width, height } = best;
+  surface.canvas.dataset.grid = [columns, width, height];
   return Array.from({ length: cells }, (_, cell) => {
     const [column, row] = [cell % columns, Math.floor(cell / columns)];
     const [x, y, right, bottom] = [column * width, row * height, (column + 1) * width, (row + 1) * height].map(

@@ -14,7 +14,7 @@ export class Panels {
   constructor(player) {
     this.player = player;
     this.chart = new Chart(player);
-    const toggle = () => this.#choose(this.#chosen === null ? this.cards.find(({ method }) => !method.featured).method.name : null);
+    const toggle = () => this.choose(this.#chosen === null || player.inspector.open ? this.tabs.firstChild.value : null);
     this.more = el("button.more-methods", { onclick: toggle }, say("panel.more"));
     this.tabs = el("div.tabs", { role: "group", "aria-label": say("panel.others") });
     this.root = el("div.panels");
@@ -34,7 +34,7 @@ export class Panels {
     this.cards = methods.map((method) => new Card(this.player, method));
     const others = methods.filter(({ featured }) => !featured);
     this.#chosen = others.findLast(({ isOwn }) => isOwn)?.name ?? null;
-    const tab = ({ name, title }) => el("button", { value: name, onclick: () => this.#choose(name) }, title);
+    const tab = ({ name, title }) => el("button", { value: name, onclick: () => this.choose(name) }, title);
     fill(this.tabs, ...[...others, { name: "", title: say("chart.tab") }].map(tab));
     const heading = el("div.heading", {}, say("panel.heading"));
     const cards = (featured) => this.cards.filter((_, i) => methods[i].featured === featured).map(({ root }) => root);
@@ -55,11 +55,12 @@ export class Panels {
 
   draw(frame) {
     const { replay, request } = this.player;
-    const methods = this.shown.map(({ method }) => method);
+    const shown = this.shown.filter(({ method }) => method.featured || method === replay.driver || !this.player.inspector.open);
+    const methods = shown.map(({ method }) => method);
     const measured = methods.filter(({ track }) => track);
     const baseline = replay.watchers.find(({ featured }) => featured);
     const mostBytes = Math.max(...measured.map(({ track }) => track.mostBytes));
-    for (const card of this.shown) card.draw(frame, { baseline, mostBytes });
+    for (const card of shown) card.draw(frame, { baseline, mostBytes });
     if (this.#chosen === "") this.chart.draw(frame, measured);
     if (this.#askedFor !== replay && methods.some(({ track, notRun }) => !track && !notRun)) {
       this.#askedFor = replay;
@@ -67,10 +68,10 @@ export class Panels {
     }
   }
 
-  #choose(name) {
+  choose(name) {
     this.#chosen = name;
     this.reveal(name);
-    if (name !== null && this.player.inspector.open) this.player.inspector.toggle(null);
+    if (name !== null && this.player.inspector.open) this.player.inspector.show(null);
     this.player.draw();
   }
 }

@@ -20,6 +20,7 @@ export class Picture {
       el("button", { onclick: () => this.switchTo(view) }, say(`view.${name}`)),
     );
     this.switch = el("div.switch", { role: "group", "aria-label": say("view.switch") }, ...buttons);
+    player.menu.addAction("view", say("view.as_map"), () => this.switchTo(this.map));
     this.corner = el("div.corner");
     this.tooltip = el("div.tooltip", { hidden: "" });
     this.warning = el("p.warning", { role: "note" });
@@ -47,6 +48,7 @@ export class Picture {
       each.root.hidden = each !== view;
       setAttribute(this.switch.children[at], "aria-pressed", each === view);
     }
+    this.switch.hidden = !this.showsMap && !this.player.scene.isLarge;
     if (this.showsMap && this.player.editor?.isOn) this.player.editor.toggle();
     if (this.#stale.has(view)) view.load(this.#stale.get(view));
     else view.restyle();

@@ -55,7 +55,8 @@ export class CodePane {
   }
 
   #choose() {
-    if (this.isOpen) this.player.panels.reveal(this.method.value);
-    this.player.draw();
+    const { panels, replay } = this.player;
+    if (this.isOpen && !replay.methods[this.method.selectedIndex].featured) panels.choose(this.method.value);
+    else this.player.draw();
   }
 }

@@ -27,6 +27,7 @@ export class Hashing {
       }
       if (shown < hashes) lines.push(say("hashing.rest", { bits: own.slice(shown).map(String) }));
     }
+    if (!lines.length) lines.push("", say("hashing.idle", { hashes }));
     // Always as many lines, so that the bits above keep still.
     for (const [at, line] of reuseChildren(this.root, 1 + Math.min(hashes, MOST_LINES), () => el("div")).entries())
       setText(line, lines[at] ?? "");
