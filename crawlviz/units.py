@@ -8,6 +8,7 @@ from crawlviz.errors import InputError
 
 _NUMBER = re.compile(r"((?:\d{1,3}(?:,\d{3})+|\d[\d_]*)?(?:\.\d+)?(?:e[+-]?\d{1,2})?)\s*([a-z%]*)")
 _COUNT_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
+_COUNT_UNITS |= {"thousand": 10**3, "million": 10**6, "billion": 10**9, "bn": 10**9, "trillion": 10**12}
 _SIZE_UNITS = {
     "": 1,
     "b": 1,
@@ -18,7 +19,7 @@ _SIZE_UNITS = {
 
 
 def parse_count(text: str) -> int:
-    """A whole number, such as `100000000`, `1e8` or `100M`."""
+    """A whole number, such as `100000000`, `1e8`, `100M` or `100 million`."""
     value = _parse(text, _COUNT_UNITS, "a count such as 500, 1e8 or 100M")
     if value != int(value):
         raise InputError(f"{text!r} is not a whole number.")

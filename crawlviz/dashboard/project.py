@@ -44,6 +44,10 @@ class Project:
             )
         return cls(_completed(replace(graph, settings={})), settings, sample, notes).with_settings()
 
+    @classmethod
+    def of_lesson(cls, lesson: Lesson) -> "Project":
+        return replace(cls.open(lesson.graph), lesson=lesson)
+
     def as_saved(self) -> LinkGraph:
         """The graph with its settings: all that `open` needs to give this project back."""
         return replace(self.graph, settings=self.settings.changed_from_default())

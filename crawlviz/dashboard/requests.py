@@ -57,8 +57,10 @@ def _carry_out(workspace: Workspace, request: Request) -> None:
     elif action == "answer":
         pass  # The player only wants to know that every earlier change has reached it.
     elif action == "openLesson":
-        lesson = next(iter(builtin_lessons().values()))
-        workspace.apply(replace(Project.open(lesson.graph), lesson=lesson))
+        lessons = builtin_lessons()
+        workspace.apply(
+            Project.of_lesson(lessons.get(request.get("name", "")) or next(iter(lessons.values())))
+        )
     elif action == "watchAll":
         workspace.watching_all = project
     elif action == "testUrl":

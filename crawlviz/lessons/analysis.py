@@ -10,6 +10,8 @@ from crawlviz.graph.labels import short_labels
 from crawlviz.graph.reach import reach
 from crawlviz.lessons import seeds
 from crawlviz.messages import say
+from crawlviz.methods import BloomFilter
+from crawlviz.methods.formulas import best_hashes
 
 MAX_LABEL_CHARACTERS = 40
 # Facts that need more work than the run itself are not known past these sizes, in pages plus links.
@@ -17,6 +19,13 @@ MAX_SIZE_FOR_CYCLE = 5_000
 MAX_SIZE_FOR_VARIANTS = 1_000
 MAX_SIZE_FOR_SEEDS = 400
 MAX_VARIANT_STEPS = 20_000
+GIVEN_VARIANTS = ("ideal", "luckiest")  # Bloom with the hashes that are best by the formula, and in this run.
+
+
+class Label(str):
+    """A page's short name, which still knows its page."""
+
+    url: str
 
 
 class Analysis:
@@ -35,7 +44,7 @@ class Analysis:
     def _run_variant(self, name: str) -> "Analysis | None":
         run = self.run
         try:
-            settings = run.settings.overridden(self.variants[name])
+            settings = run.settings.overridden(self._changes_of(name))
             most_links = max(map(len, run.graph.pages.values()), default=0)
             fetches = settings.fetch_limit(len(run.graph.pages)) or 0
             if settings.driver.forgets and fetches * most_links > MAX_VARIANT_STEPS:
@@ -44,11 +53,22 @@ class Analysis:
         except InputError:
             return None
 
+    def _changes_of(self, name: str) -> Mapping[str, object]:
+        if name in self.variants:
+            return self.variants[name]
+        bits = self.run.sizes.bloom_bits
+        hashes = (
+            best_hashes(bits, len(self.reachable)) if name == "ideal" else seeds.luckiest_hashes(self.run)
+        )
+        return {"method": BloomFilter.name, "bloom_hashes": hashes}
+
     def label(self, url: str) -> str:
-        label = self._labels.get(url, url)
-        if label == "/":
-            return say("lesson.home")  # In a sentence, a lone slash reads as punctuation.
-        return label if len(label) <= MAX_LABEL_CHARACTERS else "…" + label[1 - MAX_LABEL_CHARACTERS :]
+        text = self._labels.get(url, url)
+        if text == "/":
+            text = say("lesson.home")  # In a sentence, a lone slash reads as punctuation.
+        label = Label(text if len(text) <= MAX_LABEL_CHARACTERS else "…" + text[1 - MAX_LABEL_CHARACTERS :])
+        label.url = url
+        return label
 
     def is_named(self, url: str, name: str) -> bool:
         return name in (url, self._labels.get(url))

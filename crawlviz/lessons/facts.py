@@ -4,13 +4,15 @@ from collections.abc import Callable, Collection
 from statistics import fmean
 
 from crawlviz.errors import InputError
-from crawlviz.lessons.analysis import Analysis
+from crawlviz.lessons.analysis import GIVEN_VARIANTS, Analysis
 from crawlviz.lessons.language import Value
 from crawlviz.lessons.moments import STEP_FACTS, Moment
+from crawlviz.lessons.scale import HUGE_FACTS
 from crawlviz.lessons.seeds import OTHER_SEEDS
 from crawlviz.methods import METHODS
 from crawlviz.methods.formulas import best_hashes, error_rate_at
 
+HUGE = "huge"
 RUN_FACTS: dict[str, Callable[[Analysis], Value]] = {
     "method": lambda s: s.run.settings.method,
     "order": lambda s: s.run.settings.order,
@@ -20,7 +22,10 @@ RUN_FACTS: dict[str, Callable[[Analysis], Value]] = {
     "bloom_hashes": lambda s: s.run.sizes.bloom_hashes,
     "md5_bits": lambda s: s.run.sizes.md5_bits,
     "hash_seed": lambda s: s.run.sizes.hash_seed,
-    "exact": lambda s: s.run.settings.driver.remembers and not s.run.outcome.false_positives,
+    "exact": lambda s: (
+        s.run.settings.driver.remembers and not (s.run.outcome.false_positives or s.run.log.refetches.size)
+    ),
+    "keeps_urls": lambda s: s.run.settings.driver.exact and s.run.settings.driver.remembers,
     "pages": lambda s: len(s.reachable),
     "links": lambda s: sum(len(s.run.graph.pages[page]) for page in s.reachable),
     "start": lambda s: s.labels(s.run.start),
@@ -28,6 +33,7 @@ RUN_FACTS: dict[str, Callable[[Analysis], Value]] = {
     "finished": lambda s: not s.run.outcome.still_queued,
     "fetches": lambda s: len(s.run.outcome.fetched),
     "fetch_order": lambda s: s.fetch_order,
+    "last_fetched": lambda s: s.fetch_order[-1] if s.fetch_order else None,
     "skips": lambda s: s.run.outcome.skips,
     "urls": lambda s: len(s.run.outcome.checked),
     "peak_queue": lambda s: s.run.outcome.peak_queue,
@@ -60,6 +66,9 @@ METHOD_FACTS: dict[str, Callable[[Analysis, str], Value]] = {
     "textbook_bytes": lambda s, method: s.run.figures(method).payload_bytes,
     "collisions": lambda s, method: s.run.figures(method).collisions,
     "false_positives": lambda s, method: s.run.figures(method).false_positives,
+    "error_share": lambda s, method: (
+        s.run.figures(method).false_positives / max(1, len(s.run.outcome.checked))
+    ),
     "lost": lambda s, method: len(s.run.loss_of(method)),
     "work": lambda s, method: None if (work := s.run.track(method).work) is None else int(work.sum()),
     "full": _share_of_bits_set,
@@ -73,7 +82,9 @@ def check_fact(name: str, variants: Collection[str], has_moment: bool) -> None:
             raise InputError(f'{name!r} is a fact about one step, so it needs an "at".')
         return
     first, _, rest = name.partition(".")
-    fact = rest if first in variants else name
+    if first == HUGE and rest in HUGE_FACTS and first not in variants:
+        return
+    fact = rest if first in (*variants, *GIVEN_VARIANTS) else name
     method, _, of_method = fact.partition(".")
     if fact not in RUN_FACTS and not (method in METHODS and of_method in METHOD_FACTS):
         raise InputError(f"There is no fact named {name!r}.")
@@ -85,7 +96,9 @@ def look_up(analysis: Analysis, moment: Moment | None, name: str) -> Value:
         return STEP_FACTS[name](moment) if moment else None
     if name in RUN_FACTS:
         return RUN_FACTS[name](analysis)
-    if first in METHODS:
+    if first == HUGE and rest in HUGE_FACTS and first not in analysis.variants:
+        return HUGE_FACTS[rest]()
+    if first in METHODS and first not in analysis.variants:
         return METHOD_FACTS[rest](analysis, first) if first in analysis.run.watchers else None
     variant = analysis.variant(first)
     return look_up(variant, None, rest) if variant else None

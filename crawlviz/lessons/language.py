@@ -120,7 +120,17 @@ def _write(value: float | str | Sequence[str], style: str | None) -> str:
     number = (
         f"{int(amount):,}" if amount == int(amount) else f"{amount:,.1f}" if amount >= 1 else f"{amount:.2g}"
     )
-    return say("lesson.counted", number=number, noun=noun, count=amount) if noun else number
+    return f"{number} {_inflected(noun, amount)}" if noun else number
+
+
+def _inflected(noun: str, amount: float) -> str:
+    """An English noun, given in either form.
+
+    >>> [_inflected(noun, amount) for noun in ("byte", "bytes", "hash", "hashes") for amount in (1, 2)]
+    ['byte', 'bytes', 'byte', 'bytes', 'hash', 'hashes', 'hash', 'hashes']
+    """
+    one = re.sub(r"(?<=sh|ch|ss)es$|(?<=x)es$|(?<!s)s$", "", noun)
+    return one if amount == 1 else one + ("es" if one.endswith(("s", "sh", "ch", "x")) else "s")
 
 
 def _write_list(items: Sequence[str], as_path: bool) -> str:

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from crawlviz.graph.model import LinkGraph
 from crawlviz.lessons.language import Clause
 
+ASK_KINDS = ("click_page", "click_bit", "number", "choices")
+FIELDS = ("bitmap_bits", "bloom_bits", "bloom_hashes", "md5_bits", "hash_seed")
+TWO_SETS = "two_sets"  # A panel that isn't a method's.
+
 
 @dataclass(frozen=True, eq=False)
 class Statement:
@@ -17,6 +21,19 @@ class Statement:
     nth: int = 1  # Which of those moments; -1 is the last.
     page: str | None = None  # Count only the moments of this page.
     method: str | None = None  # Whose moments and bits are meant. None is the driver.
+
+
+@dataclass(frozen=True, eq=False)
+class Ask:
+    """A prediction for the student to make, just before its moment or else at the start."""
+
+    statement: Statement
+    kind: str  # How it is answered: one of `ASK_KINDS`.
+    reason: str
+    fact: str = ""  # That holds the answer, unless there are choices.
+    choices: tuple[tuple[str, tuple[Clause, ...]], ...] = ()  # Each with the condition that makes it right.
+    within: float = 0  # The share by which a number may be off.
+    upfront: bool = False  # Asked at the start, although it has a moment.
 
 
 @dataclass(frozen=True)
@@ -39,5 +56,12 @@ class Lesson:
     answers: tuple[Statement, ...]
     tries: tuple[Try, ...]
     variants: Mapping[str, Mapping[str, object]]  # Other runs to quote, as changes to the current settings.
+    asks: tuple[Ask, ...] = ()
+    focus: tuple[str, ...] | None = (
+        None  # The panels to show besides the driver's, or None for the usual ones.
+    )
+    fields: tuple[str, ...] = ()  # The settings that get a field in the lesson's bar.
+    warnings: tuple[str, ...] = ()
+    next: str | None = None  # The built-in lesson that follows.
     # What is said as the lesson opens. The rest is written for other states, so leaving it out withholds nothing.
     shown_at_first: frozenset[Statement] = frozenset()

@@ -96,6 +96,11 @@ class Moment:
         bits = [bit for bit, url in self.holders.items() if not (only_shared and url == self.event.url)]
         return [str(bit) for bit in sorted(bits)] if bits and self.is_drawn_as("cells") else None
 
+    def own_bits(self) -> Value:
+        """Those that the page itself switched on."""
+        bits = sorted(bit for bit, url in self.holders.items() if url == self.event.url)
+        return list(map(str, bits)) if self.holders and self.is_drawn_as("cells") else None
+
     @cached_property
     def buckets(self) -> Numbers:
         """In the hash table: the bucket of each URL checked so far, and last the page's own."""
@@ -141,6 +146,7 @@ STEP_FACTS: dict[str, Callable[[Moment], Value]] = {
     "work_now": Moment.work,
     "bits": Moment.bits,
     "shared_bits": lambda m: m.bits(only_shared=True),
+    "own_bits": Moment.own_bits,
     "fingerprint": Moment.fingerprint,
     "bucket": lambda m: int(m.buckets[-1]),
     "culprits": lambda m: m.culprits,
@@ -149,18 +155,22 @@ STEP_FACTS: dict[str, Callable[[Moment], Value]] = {
 }
 
 
+def steps_of(analysis: Analysis, statement: Statement) -> tuple[Numbers, Track | None]:
+    """Each step of the kind that a statement with a moment is about, and the track of its method."""
+    run = analysis.run
+    method = statement.method or run.settings.method
+    track = run.track(method) if method in run.watchers else None
+    steps = MOMENTS[statement.at or ""](run, track)
+    if page := statement.page:
+        steps = steps[np.array([analysis.is_named(url, page) for url in run.log.names_at(steps)], np.bool_)]
+    return steps, track
+
+
 def find_moment(analysis: Analysis, statement: Statement) -> Moment | None:
     """The step that a statement is about, if it happens in this run."""
     if statement.at is None:
         return None
-    run = analysis.run
-    method = statement.method or run.settings.method
-    track = run.track(method) if method in run.watchers else None
-    steps = MOMENTS[statement.at](run, track)
-    if page := statement.page:
-        steps = steps[
-            np.array([analysis.is_named(url, page) for url in run.log.names_at(steps)], dtype=np.bool_)
-        ]
+    steps, track = steps_of(analysis, statement)
     if abs(statement.nth) > steps.size:
         return None
     return Moment(analysis, int(steps[statement.nth - 1 if statement.nth > 0 else statement.nth]), track)

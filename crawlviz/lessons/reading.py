@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cache, partial
+from itertools import zip_longest
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -17,40 +18,73 @@ from crawlviz.formats import read_file
 from crawlviz.graph.model import LinkGraph, known_pages
 from crawlviz.graph.start import start_pages
 from crawlviz.lessons.analysis import Analysis
-from crawlviz.lessons.facts import RUN_FACTS, check_fact
+from crawlviz.lessons.facts import check_fact
 from crawlviz.lessons.language import Clause, facts_named, parse_condition
-from crawlviz.lessons.model import Lesson, Statement, Try
-from crawlviz.lessons.moments import MOMENTS, STEP_FACTS
+from crawlviz.lessons.model import ASK_KINDS, FIELDS, TWO_SETS, Ask, Lesson, Statement, Try
+from crawlviz.lessons.moments import MOMENTS
+from crawlviz.lessons.review import slips
 from crawlviz.lessons.statements import shown_statements, true_statements
 from crawlviz.methods import METHODS
 
 FORMAT = "crawlviz-lesson"
-VERSION = 1
+VERSION = 2
 BUILTIN = Path(__file__).parent / "builtin"
-KEYS = ("format", "version", "title", "summary", "sample", "pages", "start", "settings", "variants")
-LISTS = {"question": 8, "stop": 25, "answer": 20, "try": 8}  # And the most entries of each.
+KEYS = (
+    "format",
+    "version",
+    "title",
+    "summary",
+    "sample",
+    "pages",
+    "start",
+    "settings",
+    "variants",
+    "focus",
+    "fields",
+)
+LISTS = {"question": 8, "stop": 25, "ask": 12, "answer": 20, "try": 8}  # And the most entries of each.
 
 MAX_BYTES = 50_000
 MAX_DOTS_IN_A_LINE = 200
 MAX_PAGES_AND_LINKS = 1_000
 MAX_VARIANTS = 4
-MAX_CHARACTERS = {"title": 60, "summary": 120, "label": 18, "text": 600, "when": 300}
+MAX_CHOICES = 4
+MAX_CHARACTERS = {
+    "title": 60,
+    "summary": 120,
+    "label": 18,
+    "text": 600,
+    "when": 300,
+    "reason": 600,
+    "choice": 30,
+}
 MAX_SETTINGS = {"bitmap_bits": 2**20, "bloom_bits": 2**20, "max_fetches": 200}
 
 T = TypeVar("T")
 Table = dict[str, Any]
-_KINDS = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}
+_STATEMENT_KEYS = ("text", "when", "at", "nth", "page", "method")
+_KINDS = {
+    bool: "true or false",
+    str: "text in quotes",
+    int: "a whole number",
+    list: "a list",
+    dict: "a table",
+}
 
 
 @cache
 def builtin_lessons() -> Mapping[str, Lesson]:
     """Each lesson by its slug. The number that begins a file's name gives the teaching order."""
     paths = sorted(BUILTIN.glob("*.toml"))
-    return MappingProxyType({path.stem.partition("-")[2]: read_lesson(path.read_bytes()) for path in paths})
+    names = [path.stem.partition("-")[2] for path in paths]
+    lessons = (read_lesson(path.read_bytes(), review=False) for path in paths)
+    return MappingProxyType(
+        {name: replace(lesson, next=after) for name, lesson, after in zip_longest(names, lessons, names[1:])}
+    )
 
 
-def read_lesson(data: bytes) -> Lesson:
-    """The lesson in a file. Any fault is an `InputError` that names it."""
+def read_lesson(data: bytes, review: bool = True) -> Lesson:
+    """The lesson in a file, with a warning for each slip. Any worse fault is an `InputError` that names it."""
     source, stored = _parse(data)
     _check_format(stored)
     _check_keys(stored, (*KEYS, *LISTS))
@@ -66,12 +100,19 @@ def read_lesson(data: bytes) -> Lesson:
         answers=_entries(stored, "answer", partial(_statement, variants)),
         tries=_entries(stored, "try", partial(_try, variants)),
         variants=variants,
+        asks=_entries(stored, "ask", partial(_ask, variants)),
+        focus=_some_of(stored, "focus", (*METHODS, TWO_SETS)) if "focus" in stored else None,
+        fields=_some_of(stored, "fields", FIELDS),
     )
     if not (lesson.questions and lesson.answers):
         raise InputError("A lesson needs a [[question]] and an [[answer]].")
-    opening = Run(lesson.graph, Settings().updated(lesson.graph.settings))
-    said = true_statements(lesson, Analysis(opening, variants))
-    return replace(lesson, shown_at_first=shown_statements(lesson, said))
+    settings = Settings().updated(lesson.graph.settings)
+    # With its sizes fixed, as the dashboard opens it.
+    opening = Analysis(Run(lesson.graph, settings.updated(vars(Run(lesson.graph, settings).sizes))), variants)
+    shown = shown_statements(lesson, true_statements(lesson, opening))
+    return replace(
+        lesson, shown_at_first=shown, warnings=tuple(slips(lesson, opening, KEYS) if review else ())
+    )
 
 
 def _parse(data: bytes) -> tuple[str, Table]:
@@ -123,8 +164,8 @@ def _variants(stored: Table) -> dict[str, Table]:
     if len(stored) > MAX_VARIANTS:
         raise InputError(f"A lesson may have at most {MAX_VARIANTS} variants.")
     for name in stored:
-        if not re.fullmatch(r"[a-z]\w*", name) or name in {*METHODS, *RUN_FACTS, *STEP_FACTS}:
-            raise InputError(f"The variant {name!r} needs a one-word name that no method or fact has.")
+        if not re.fullmatch(r"[a-z]\w*", name):
+            raise InputError(f"The variant {name!r} needs a one-word name in lower case.")
     return {name: _settings(stored, name) for name in stored}
 
 
@@ -156,7 +197,7 @@ def _entries(stored: Table, key: str, read: Callable[[Table], T]) -> tuple[T, ..
 
 
 def _statement(variants: Collection[str], table: Table) -> Statement:
-    _check_keys(table, ("text", "when", "at", "nth", "page", "method"))
+    _check_keys(table, _STATEMENT_KEYS)
     text, at = _text(table, "text"), _choice(table, "at", MOMENTS)
     nth = _get(table, "nth", int) if "nth" in table else 1
     if nth == 0:
@@ -171,6 +212,35 @@ def _stop(variants: Collection[str], table: Table) -> Statement:
     if "at" not in table:
         raise InputError(f'A stop needs an "at": one of {", ".join(MOMENTS)}.')
     return _statement(variants, table)
+
+
+def _ask(variants: Collection[str], table: Table) -> Ask:
+    own = (*ASK_KINDS, "reason", "within", "upfront")
+    _check_keys(table, (*own, *_STATEMENT_KEYS))
+    statement = _statement(variants, {key: value for key, value in table.items() if key not in own})
+    kinds = [kind for kind in ASK_KINDS if kind in table]
+    if len(kinds) != 1:
+        raise InputError(f"An ask needs just one of {', '.join(ASK_KINDS)}.")
+    reason, has_moment = _text(table, "reason"), bool(statement.at)
+    _condition({}, reason, variants, has_moment)
+    ask = Ask(
+        statement,
+        kinds[0],
+        reason,
+        within=_get(table, "within", int) / 100,
+        upfront=_get(table, "upfront", bool),
+    )
+    if ask.kind != "choices":
+        check_fact(fact := _get(table, ask.kind, str), variants, has_moment)
+        return replace(ask, fact=fact)
+    choices = _get(table, "choices", dict)
+    if not 2 <= len(choices) <= MAX_CHOICES or max(map(len, choices)) > MAX_CHARACTERS["choice"]:
+        raise InputError(
+            f"Give 2 to {MAX_CHOICES} choices, of up to {MAX_CHARACTERS['choice']} characters each."
+        )
+    conditions = ({"when": when} if when != "" else {} for when in choices.values())
+    right_when = (_condition(each, "", variants, has_moment) for each in conditions)
+    return replace(ask, choices=tuple(zip(choices, right_when, strict=True)))
 
 
 def _try(variants: Collection[str], table: Table) -> Try:
@@ -212,6 +282,10 @@ def _names(table: Table, key: str) -> list[str]:
     if not all(isinstance(name, str) for name in names):
         raise InputError(f'"{key}" must be a list of page names in quotes.')
     return names
+
+
+def _some_of(table: Table, key: str, choices: Collection[str]) -> tuple[str, ...]:
+    return tuple(_choice({key: name}, key, choices) or "" for name in _get(table, key, list))
 
 
 def _choice(table: Table, key: str, choices: Collection[str]) -> str | None:

@@ -37,6 +37,18 @@ def losses_on_other_seeds(run: Run) -> list[int] | None:
     return [len(Loss.of(pages, find_outcome(pages, run.start, run.settings, each))) for each in seeded]
 
 
+def luckiest_hashes(run: Run) -> int:
+    """The number of hashes, of the first few, with which the Bloom filter loses least on the run's own seed."""
+    pages, settings = run.graph.pages, replace(run.settings, method=BloomFilter.name)
+
+    def lost(hashes: int) -> int:
+        return len(
+            Loss.of(pages, find_outcome(pages, run.start, settings, replace(run.sizes, bloom_hashes=hashes)))
+        )
+
+    return min(range(1, 9), key=lost)
+
+
 def smallest_lossless_filter(run: Run) -> BestFilter | None:
     """The Bloom filter of fewest bits, then fewest hashes, that loses no page with the run's seed."""
     # A filter that makes no mistake crawls as a set does, so every candidate meets the URLs in this order.

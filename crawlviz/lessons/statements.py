@@ -1,13 +1,14 @@
 """A lesson told about the current run: only what is true of it, with its numbers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache, partial
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
 from crawlviz.crawl.run import Run
 from crawlviz.lessons.analysis import Analysis
+from crawlviz.lessons.asks import AskData, pose
 from crawlviz.lessons.facts import look_up
-from crawlviz.lessons.language import fill, holds
+from crawlviz.lessons.language import LookUp, fill, holds
 from crawlviz.lessons.model import Lesson, Statement, Try
 from crawlviz.lessons.moments import find_moment
 from crawlviz.messages import say
@@ -31,6 +32,12 @@ class TryData(TypedDict):
     settings: dict[str, object]
 
 
+class FieldData(TypedDict):
+    name: str
+    label: str
+    value: int
+
+
 class LessonData(TypedDict):
     title: str
     question: str
@@ -38,6 +45,11 @@ class LessonData(TypedDict):
     answer: str
     tries: list[TryData]
     withheld: int
+    asks: list[AskData]
+    focus: list[str] | None
+    fields: list[FieldData]
+    warnings: list[str]
+    next: str | None
 
 
 def tell(lesson: Lesson, run: Run) -> LessonData:
@@ -57,19 +69,39 @@ def tell(lesson: Lesson, run: Run) -> LessonData:
         or say("lesson.no_answer"),
         "tries": [{"label": offer.label, "settings": dict(offer.settings)} for offer in tries],
         "withheld": len(lesson.shown_at_first - said.keys()),
+        "asks": list(posed_asks(lesson, analysis).values()),
+        "focus": None if lesson.focus is None else list(lesson.focus),
+        "fields": [
+            {"name": name, "label": say(f"field.{name}"), "value": getattr(run.sizes, name)}
+            for name in lesson.fields
+        ],
+        "warnings": list(lesson.warnings),
+        "next": lesson.next,
     }
 
 
 def true_statements(lesson: Lesson, analysis: Analysis) -> dict[Statement, Said]:
-    said = {}
-    for statement in (*lesson.questions, *lesson.stops, *lesson.answers):
-        moment = find_moment(analysis, statement)
-        if statement.at and not moment:
-            continue
-        facts: Callable[[str], Any] = cache(partial(look_up, analysis, moment))
-        if holds(statement.when, facts) and (text := fill(statement.text, facts)):
-            said[statement] = Said(text, moment.step if moment else 0)
-    return said
+    statements = (*lesson.questions, *lesson.stops, *lesson.answers)
+    return {each: found[0] for each in statements if (found := _if_true(each, analysis))}
+
+
+def posed_asks(lesson: Lesson, analysis: Analysis) -> dict[Statement, AskData]:
+    posed = {}
+    for ask in lesson.asks:
+        if found := _if_true(ask.statement, analysis):
+            (text, step), facts = found
+            if data := pose(ask, analysis, facts, text, step):
+                posed[ask.statement] = data
+    return posed
+
+
+def _if_true(statement: Statement, analysis: Analysis) -> tuple[Said, LookUp] | None:
+    moment = find_moment(analysis, statement)
+    if statement.at and not moment:
+        return None
+    facts = cache(partial(look_up, analysis, moment))
+    text = holds(statement.when, facts) and fill(statement.text, facts)
+    return (Said(text, moment.step if moment else 0), facts) if text else None
 
 
 def shown_statements(lesson: Lesson, said: Mapping[Statement, Said]) -> frozenset[Statement]:

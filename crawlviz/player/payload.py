@@ -214,7 +214,7 @@ def _track_data(played: Played, track: Track) -> TrackData:
         whole = all_hashes(run.log.names, min(hashes, HASHES_SENT), run.sizes.hash_seed)
         hash_halves = whole.T.astype("<u8", order="C").view("<i4").astype(np.int64)
     if method.view == "fingerprints":
-        tags = [method.tag(url)[-((bits + 3) // 4) :][:6] for url in run.log.names_at(changes.step)]
+        tags = [method.tag(url)[-((bits + 3) // 4) :][:12] for url in run.log.names_at(changes.step)]
     return {
         "verdicts": track.verdicts,
         "mistakes": track.mistakes,

@@ -1,16 +1,21 @@
 """The menu of lessons."""
 
-from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from crawlviz.dashboard.pages.play import play_page
 from crawlviz.dashboard.project import Project
-from crawlviz.dashboard.widgets import show_error
+from crawlviz.dashboard.widgets import kept, show_error
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.errors import InputError
 from crawlviz.lessons import Lesson, builtin_lessons, read_lesson
+from crawlviz.lessons.worksheet import MAX_STUDENTS, worksheets
 from crawlviz.messages import say
+from crawlviz.player.assets import WEB
+
+_MEMORY_JS = (WEB / "lesson" / "memory.js").read_text(encoding="utf-8")
+_ACROSS = 3
 
 
 def lessons_page() -> st.Page:
@@ -18,17 +23,27 @@ def lessons_page() -> st.Page:
 
 
 def show_lessons() -> None:
-    st.subheader(say("lessons.title"), anchor=False)
-    st.caption(say("lessons.about"))
     lessons = list(builtin_lessons().values())
-    half = (len(lessons) + 1) // 2
-    columns = st.columns(2)
-    for index, lesson in enumerate(lessons):
-        with columns[index // half].container(border=True, gap=None, key=f"lesson-{index}"):
-            if st.button(f"**{index + 1}\\. {lesson.title}**", type="tertiary"):
-                _open(lesson)
-            st.text(lesson.summary)
-    with st.expander(say("lessons.own")):
+    scores = _scores()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(say("lessons.title"), anchor=False, width="content")
+        st.caption(say("lessons.about"))
+        due = next((lesson for lesson in lessons if lesson.title not in scores), lessons[0])
+        if st.button(say("lessons.start" if due is lessons[0] else "lessons.carry_on"), type="primary"):
+            _open(due)
+    for first in range(0, len(lessons), _ACROSS):
+        for column, index in zip(st.columns(_ACROSS), range(first, len(lessons)), strict=False):
+            lesson = lessons[index]
+            with column.container(border=True, gap=None, height="stretch", key=f"lesson-{index}"):
+                if st.button(
+                    f"**{index + 1}\\. {lesson.title}**{_mark(scores.get(lesson.title))}", type="tertiary"
+                ):
+                    _open(lesson)
+                st.caption(lesson.summary)
+    sheets, own = st.columns(2)
+    with sheets.expander(say("sheet.heading")):
+        _offer_worksheets()
+    with own.expander(say("lessons.own")):
         st.markdown(say("lessons.own_about"))
         st.download_button(say("lessons.download"), lessons[0].source, "lesson.toml", on_click="ignore")
         if file := st.file_uploader(say("lessons.open"), max_upload_size=1):
@@ -38,6 +53,46 @@ def show_lessons() -> None:
                 show_error(str(error), "lesson")
 
 
+def _scores() -> dict[str, list[int]]:
+    """For each lesson finished in this browser, the most answers that were right, and the questions asked."""
+    scores: dict[str, list[int]] = st.session_state.get("scores", {}).get("scores") or {}
+    with st.container(key="unseen"):
+        st.components.v2.component("crawlviz_scores", js=_MEMORY_JS)(
+            key="scores", data=scores, on_scores_change=lambda: None
+        )
+    return scores
+
+
+def _mark(score: list[int] | None) -> str:
+    match score:
+        case [int(right), int(asked)]:
+            colour, mark = (
+                ("green", "lessons.all_right") if right == asked else ("orange", "lessons.some_right")
+            )
+            return f" :{colour}-badge[{say(mark, right=right, asked=asked)}]"
+    return ""
+
+
+def _offer_worksheets() -> None:
+    graph = current_workspace().project.graph
+    st.text(say("sheet.about", title=graph.title or say("compare.untitled")))
+    students = st.number_input(say("sheet.students"), 1, MAX_STUDENTS, key=kept("students", 30))
+    try:
+        worksheets(graph, 1)
+    except InputError as error:
+        show_error(str(error), "sheet")
+        return
+    # Read when a button is pressed, so that a number typed just before is the one used.
+    inputs = current_workspace().inputs
+
+    def printed(part: int) -> bytes:
+        return worksheets(graph, inputs.get("students", students))[part]
+
+    with st.container(horizontal=True):
+        st.download_button(say("sheet.sheets"), partial(printed, 0), "worksheets.html", on_click="ignore")
+        st.download_button(say("sheet.key"), partial(printed, 1), "answer-key.html", on_click="ignore")
+
+
 def _open(lesson: Lesson) -> None:
-    current_workspace().apply(replace(Project.open(lesson.graph), lesson=lesson))
+    current_workspace().apply(Project.of_lesson(lesson))
     st.switch_page(play_page())

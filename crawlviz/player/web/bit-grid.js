@@ -24,6 +24,7 @@ export class BitGrid {
     this.surface.canvas.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && this.#point({}));
     this.surface.canvas.addEventListener("click", (event) => {
       this.#point(event); // A finger doesn't point first.
+      if (this.pointedCell >= 0 && player.lesson.asking?.method === card.method.name) player.lesson.answer("click_bit", this.pointedCell);
       const page = player.spotlight.pointed?.page;
       if (page !== undefined) player.inspector.tell(page, this.fullness.textContent);
     });
@@ -42,7 +43,7 @@ export class BitGrid {
     const { cells } = track;
     const { bits, hashes } = track.data;
     const { slots: counts, taken } = track.insides(frame.step);
-    const pointed = this.pointedCell >= 0 && this.#describeCell(this.pointedCell, frame, counts);
+    const pointed = this.pointedCell >= 0 && !this.player.lesson.asking && this.#describeCell(this.pointedCell, frame, counts);
     const size = say("bits.size", { bits, taken });
     setText(this.fullness, pointed || size);
     setText(this.chance, pointed || !taken ? "" : say("bits.chance", { chance: Number(((taken / bits) ** hashes).toPrecision(2)) }));
@@ -108,7 +109,7 @@ export class BitGrid {
     Object.assign(context, { fillStyle: ink, globalAlpha: 1 });
     const { size, font } = this.player.theme;
     if (boxes[0].width < size || boxes[0].height < size * 0.7 || this.boxes.length > 128) return;
-    Object.assign(context, { font: font(0.68), textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, { font: font(Math.min(1.05, Math.max(0.68, (0.5 * Math.min(boxes[0].height, boxes[0].width)) / size))), textAlign: "center", textBaseline: "middle" });
     boxes.forEach(({ x, y, width, height }, i) => context.fillText(cells[i], x + width / 2, y + height / 2 + 0.5));
   }
 

@@ -42,7 +42,7 @@ export class Inspector {
 
   load(isNew) {
     const hasRoomBeside = innerWidth > 1000;
-    if (isNew) this.#show(this.player.scene.isLarge && hasRoomBeside ? "lost" : null);
+    if (isNew) this.#show(this.player.scene.isLarge && hasRoomBeside && !this.player.data.lesson ? "lost" : null);
   }
 
   toggle(name) {
@@ -63,6 +63,9 @@ export class Inspector {
 
   /** Tells a page's story, or puts the story away if there is no page. */
   tell(page, preface = "") {
+    const { lesson, replay } = this.player;
+    // A story tells the end, so while a question is open a click can only answer it.
+    if (lesson.asking) return page !== undefined && lesson.answer("click_page", replay.names[page]);
     if (page === undefined && this.open !== "story") return;
     this.panes.story.name = this.player.replay.names[page];
     this.panes.story.preface = preface;

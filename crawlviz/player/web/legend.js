@@ -23,6 +23,8 @@ export class Legend {
     if (!theme || !replay) return;
     const atEnd = replay.sections.tally(replay.sections.whole, replay.end.states);
     atEnd.falsePositive = replay.driver?.track.data.mistakes.length;
+    // In a lesson, the legend mustn't tell whether anything will be lost.
+    if (this.player.data.lesson && replay.driver?.track.data.slots) Object.assign(atEnd, { falsePositive: 1, cutOff: 1 });
     const ofLinks = picture.showsMap ? ["linked"] : replay.run.remembers ? ["skipped", "cycle"] : ["cycle"];
     this.root.classList.toggle("of-map", picture.showsMap);
     const items = [...MARKS, ...RARE.filter((look) => atEnd[look]), ...ofLinks].map((state) => {

@@ -2,6 +2,7 @@
 import { Card } from "./card.js";
 import { Chart } from "./chart.js";
 import { el, fill, setAttribute } from "./dom.js";
+import { TwoSets } from "./lesson/two-sets.js";
 import { say } from "./words/messages.js";
 
 export class Panels {
@@ -17,6 +18,8 @@ export class Panels {
     const toggle = () => this.choose(this.#chosen === null || player.inspector.open ? this.tabs.firstChild.value : null);
     this.more = el("button.more-methods", { onclick: toggle }, say("panel.more"));
     this.tabs = el("div.tabs", { role: "group", "aria-label": say("panel.others") });
+    this.twoSets = new TwoSets();
+    this.noMemory = el("p.no-memory", {}, say("lesson.no_memory"));
     this.root = el("div.panels");
   }
 
@@ -38,13 +41,19 @@ export class Panels {
     fill(this.tabs, ...[...others, { name: "", title: say("chart.tab") }].map(tab));
     const heading = el("div.heading", {}, say("panel.heading"));
     const cards = (featured) => this.cards.filter((_, i) => methods[i].featured === featured).map(({ root }) => root);
-    fill(this.root, heading, ...cards(true), this.more, this.tabs, ...cards(false), this.chart.root, this.player.inspector.root);
+    fill(this.root, heading, this.noMemory, this.twoSets.root, ...cards(true), this.more, this.tabs, ...cards(false), this.chart.root, this.player.inspector.root);
   }
 
   /** Brings a method's panel into view. */
   reveal(name) {
     if (this.cards.some(({ method }) => method.name === name && !method.featured)) this.#chosen = name;
-    this.shown = this.cards.filter(({ method }) => method.featured || method.name === this.#chosen);
+    const { focus, driver, run } = this.player.replay;
+    const isExact = Boolean(driver && !driver.isOwn && !driver.track.data.slots);
+    this.twoSets.root.hidden = !(focus?.includes("two_sets") && isExact);
+    this.noMemory.hidden = !focus || run.remembers;
+    if (focus) this.#chosen = null;
+    const inFocus = (method) => run.remembers && (focus.includes(method.name) || (method === driver && this.twoSets.root.hidden));
+    this.shown = this.cards.filter(({ method }) => (focus ? inFocus(method) : method.featured || method.name === this.#chosen));
     for (const card of this.cards) card.root.hidden = !this.shown.includes(card);
     for (const tab of this.tabs.children) setAttribute(tab, "aria-pressed", tab.value === this.#chosen);
     this.tabs.hidden = this.#chosen === null;
@@ -55,12 +64,13 @@ export class Panels {
 
   draw(frame) {
     const { replay, request } = this.player;
-    const shown = this.shown.filter(({ method }) => method.featured || method === replay.driver || !this.player.inspector.open);
+    const shown = this.shown.filter(({ method }) => replay.focus || method.featured || method === replay.driver || !this.player.inspector.open);
     const methods = shown.map(({ method }) => method);
     const measured = methods.filter(({ track }) => track);
     const baseline = replay.watchers.find(({ featured }) => featured);
     const mostBytes = Math.max(...measured.map(({ track }) => track.mostBytes));
     for (const card of shown) card.draw(frame, { baseline, mostBytes });
+    if (!this.twoSets.root.hidden) this.twoSets.draw(frame, replay);
     if (this.#chosen === "") this.chart.draw(frame, measured);
     if (this.#askedFor !== replay && methods.some(({ track, notRun }) => !track && !notRun)) {
       this.#askedFor = replay;

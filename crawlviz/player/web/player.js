@@ -8,7 +8,7 @@ import { GraphView } from "./graph-view.js";
 import { Inspector } from "./inspector.js";
 import { listenForKeys } from "./keys.js";
 import { Legend } from "./legend.js";
-import { LessonBar } from "./lesson-bar.js";
+import { LessonBar } from "./lesson/bar.js";
 import { Picture } from "./map/picture.js";
 import { Panels } from "./panels.js";
 import { CodePane } from "./panes/code.js";
@@ -54,8 +54,8 @@ export class Player {
     this.code = new CodePane(this);
     this.inspector = new Inspector(this);
     const onStage = [new Headline(this), this.lesson, this.transport, this.picture, this.legend, this.code, this.sentence, this.queue];
-    // The inspector draws first, because it decides what the others single out.
-    this.parts = [this.inspector, ...onStage, this.panels];
+    // The lesson and the inspector draw first, because they decide what the others single out.
+    this.parts = [this.lesson, this.inspector, ...onStage.filter((part) => part !== this.lesson), this.panels];
     const stage = el("div.stage", {}, ...onStage.map((part) => part.root));
     this.root = el("div.player", { tabindex: -1 }, stage, this.panels.root);
     this.editor = request && new Editor(this);
@@ -88,11 +88,13 @@ export class Player {
     this.data = data;
     const changed = (key) => data[key] !== before[key];
     const isNew = changed("project");
-    if (isNew || changed("run") || changed("scene")) {
+    const isRetold = JSON.stringify(data.lesson) !== JSON.stringify(before.lesson);
+    if (isNew || changed("run") || changed("scene") || isRetold) {
       const wasAtEnd = this.step > 0 && this.step === this.replay.lastStep;
       this.scene = data.scene;
       this.root.dataset.runs = ++this.#runs;
       this.replay = new Replay(data.run, data.scene);
+      this.replay.focus = data.lesson?.focus ?? null;
       this.editor?.keepMoves(unanswered);
       this.step = isNew ? (data.step ?? 0) : wasAtEnd ? this.replay.lastStep : Math.min(this.step, this.replay.lastStep);
       this.frame = this.replay.frame(this.step);
@@ -144,7 +146,7 @@ export class Player {
 
   /** Shows the bits of the page under the pointer, or the page that set the bit under it. */
   pointAt(page, byBit = false) {
-    if (page === this.spotlight.pointed?.page) return;
+    if (page === this.spotlight.pointed?.page || this.lesson.asking) return;
     this.spotlight.pointed = page === undefined ? null : { page, byBit };
     this.draw();
   }

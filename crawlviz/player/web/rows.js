@@ -20,11 +20,16 @@ const VIEWS = {
     };
   },
 
-  fingerprints: ({ method: { track }, page, taken }) => ({
-    tag: (row) => track.data.tags[row],
-    lit: page === NOBODY ? -1 : track.slotsOf(page)[0],
-    caption: say("rows.fingerprints", { count: taken, bits: track.data.bits }),
-  }),
+  fingerprints({ method: { track }, page, taken, labels }) {
+    const { tags, bits } = track.data;
+    const lit = page === NOBODY ? -1 : track.slotsOf(page)[0];
+    const text = (row) => tags[row] + (bits > 4 * tags[row].length ? "…" : "");
+    const caption =
+      lit < 0 || !tags[lit]
+        ? say("rows.fingerprints", { count: taken, bits })
+        : say("rows.fingerprint_of", { page: clipped(labels[page], 24), fingerprint: text(lit) });
+    return { text, lit, caption };
+  },
 
   buckets(view) {
     const { method, slots, taken, page, label } = view;
@@ -47,6 +52,7 @@ function workCaption({ method, frame: { step }, page }, kind, buckets = 0) {
 
 export class Rows {
   #height = 0;
+  #rowHeight = 1;
 
   constructor(player, card) {
     this.player = player;
@@ -56,12 +62,13 @@ export class Rows {
     this.root = el("div.insides", {}, this.grid, this.caption);
     new ResizeObserver(([{ contentRect }]) => {
       this.#height = contentRect.height;
+      this.#rowHeight = ROW_EM * parseFloat(getComputedStyle(this.grid).fontSize);
       player.draw();
     }).observe(this.grid);
   }
 
   draw(frame, verdict) {
-    const { replay, theme } = this.player;
+    const { replay } = this.player;
     const { method } = this.card;
     const { slots, taken } = method.track.insides(frame.step);
     const page = verdict === "unasked" ? NOBODY : frame.event.page;
@@ -72,10 +79,10 @@ export class Rows {
       rest: slots.length - 1,
       tag: () => "",
       text: label,
-      ...VIEWS[method.view]({ method, frame, slots, taken, page, label }),
+      ...VIEWS[method.view]({ method, frame, slots, taken, page, label, labels: replay.labels }),
     };
     // Rows are shown a screenful at a time, so they don't shift at every step.
-    const room = COLUMNS * Math.max(1, Math.floor(this.#height / (ROW_EM * theme.size) + 0.05));
+    const room = COLUMNS * Math.max(1, Math.floor(this.#height / this.#rowHeight + 0.05));
     const anchor = lit >= 0 ? lit : rest;
     const first = Math.max(0, Math.min(anchor - (anchor % room), count + (count % COLUMNS) - room));
     const cells = reuseChildren(this.grid, Math.min(room, count - first), () => el("div", {}, el("small"), el("span")));

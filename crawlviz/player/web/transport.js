@@ -82,14 +82,17 @@ export class Transport {
   restyle() {
     const { replay, theme } = this.player;
     if (!replay || !theme) return;
+    this.mistakeButton.hidden = this.player.lesson.hidesAhead || Boolean(replay.focus && !replay.driver?.track.data.mistakes.length);
     const context = this.marks.clear();
-    const lanes = replay.watchers.filter(({ track }) => track.data.mistakes.length).reverse();
+    const { focus } = replay;
+    const isShown = (method) => !focus || focus.includes(method.name) || method === replay.driver;
+    const lanes = replay.watchers.filter((method) => method.track.data.mistakes.length && isShown(method)).reverse();
     const height = this.marks.height / Math.max(2, lanes.length);
     const span = (this.marks.width - THUMB_WIDTH) / Math.max(1, replay.lastStep);
     const width = Math.max(2, Math.min(span - 1, 7));
     lanes.forEach((method, lane) => {
       context.fillStyle = this.player.colourOf(method);
-      for (const step of method.track.data.mistakes) {
+      for (const step of this.player.lesson.hidesAhead ? [] : method.track.data.mistakes) {
         context.fillRect(THUMB_WIDTH / 2 + step * span - width / 2, lane * height, width, height - 1);
       }
     });

@@ -28,6 +28,8 @@ export class Replay {
   #visits;
   #states;
   #cycles;
+  /** @type {?string[]} The methods that a lesson is about, besides the driver. */
+  focus = null;
 
   /**
    * @param {import("./payload.js").RunData} run

@@ -87,8 +87,9 @@ function failures({ sections, end }) {
  * @param {Replay} replay
  * @param {number} step
  */
-export function fooledAt({ watchers }, step) {
-  return watchers.filter(({ track }) => track.data.mistakes.includes(step)).map(({ title }) => title);
+export function fooledAt({ watchers, driver, focus }, step) {
+  const inFocus = watchers.filter((method) => !focus || focus.includes(method.name) || method === driver);
+  return inFocus.filter(({ track }) => track.data.mistakes.includes(step)).map(({ title }) => title);
 }
 
 /**

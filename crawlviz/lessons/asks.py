@@ -1,0 +1,56 @@
+"""A prediction that a student makes, with the answer that this run gives."""
+
+from typing import TypedDict
+
+from crawlviz.lessons.analysis import Analysis, Label
+from crawlviz.lessons.language import LookUp, fill, holds
+from crawlviz.lessons.model import Ask
+
+
+class AskData(TypedDict):
+    step: int  # Where it is asked.
+    shownAt: int  # Where the answer can be seen, which the player goes to once it is given.
+    text: str
+    method: str | None
+    kind: str
+    choices: list[str]
+    right: list[float] | list[str]  # Pages' names, bits, places among the choices, or one number.
+    within: float
+    reason: str
+
+
+def pose(ask: Ask, analysis: Analysis, facts: LookUp, text: str, step: int) -> AskData | None:
+    """None if this run leaves it without an answer."""
+    reason, right = fill(ask.reason, facts), _right_answers(ask, facts)
+    choices = [label for label, _ in ask.choices]
+    if not (reason and right):
+        return None
+    is_at_step = step > 0 and not ask.upfront
+    method = ask.statement.method or analysis.run.settings.method
+    return {
+        "step": step - 1 if is_at_step else 0,
+        "shownAt": step if is_at_step else 0,
+        "text": text,
+        "method": method if method in analysis.run.watchers else None,
+        "kind": ask.kind,
+        "choices": choices,
+        "right": right,
+        "within": ask.within,
+        "reason": reason,
+    }
+
+
+def _right_answers(ask: Ask, facts: LookUp) -> list[float] | list[str]:
+    if ask.kind == "choices":
+        return [float(place) for place, (_, when) in enumerate(ask.choices) if when and holds(when, facts)]
+    value = facts(ask.fact)
+    if value is None:
+        return []
+    if isinstance(value, int | float):
+        return [float(value)] if ask.kind == "number" else []
+    items = [value] if isinstance(value, str) else value
+    if ask.kind == "click_page":
+        return [item.url for item in items if isinstance(item, Label)]
+    if ask.kind == "click_bit":
+        return [float(item) for item in items if item.isdecimal() and not isinstance(item, Label)]
+    return [] if isinstance(value, str) else [float(len(items))]

@@ -1,0 +1,233 @@
+// @ts-check
+// A lesson on screen: its question, its stops, what it asks the student, and its answer.
+import { closeButton, el, fill, setAttribute, setText } from "../dom.js";
+import { say } from "../words/messages.js";
+import { Course, isRight } from "./course.js";
+import { keepScore, sittingOf } from "./memory.js";
+
+/** @typedef {import("./course.js").Ask} Ask */
+
+export class LessonBar {
+  /** @type {?Course} */
+  course = null;
+  /** @type {Ask | undefined} What the student is being asked now. */
+  asking = undefined;
+  #answerShown = false;
+  /** @type {unknown[]} */
+  #drawn = [];
+
+  /** @param {any} player */
+  constructor(player) {
+    this.player = player;
+    this.title = el("h2");
+    this.withheld = el("small");
+    this.text = el("p", { "aria-live": "polite" });
+    this.slips = el("ul.slips", { "aria-label": say("lesson.slips") });
+    this.back = el("button", { onclick: () => this.moveStop(-1) }, say("lesson.back"));
+    this.next = el("button.primary", { title: say("lesson.next_help"), onclick: () => this.moveStop(1) });
+    this.reveal = el("button", { title: say("lesson.answer_help"), onclick: () => this.toggleAnswer() });
+    this.offers = el("div.offers");
+    this.fields = el("div.fields");
+    const close = player.request && closeButton(say("lesson.end"), () => player.request({ action: "closeLesson" }));
+    const header = el("header", {}, this.title, this.withheld, close);
+    const controls = el("div.controls", {}, this.back, this.next, this.reveal, this.offers);
+    this.root = el(
+      "section.lesson",
+      { "aria-label": say("lesson.label"), hidden: "" },
+      header,
+      this.text,
+      this.slips,
+      controls,
+      this.fields,
+    );
+  }
+
+  get #lesson() {
+    return this.player.data.lesson;
+  }
+
+  get stops() {
+    return this.course?.places.slice(1, -1) ?? [];
+  }
+
+  /** The step at which playing pauses next, if any. */
+  get nextStop() {
+    return this.stops.find(({ step }) => step > this.player.step)?.step;
+  }
+
+  /** Until the student has predicted, nothing may show what lies ahead. */
+  get hidesAhead() {
+    return Boolean(this.course && this.course.score.answered < this.course.score.asked);
+  }
+
+  /** @param {boolean} isNew */
+  load(isNew) {
+    const { data, replay, root } = this.player;
+    const { at, answers } = isNew || !this.course ? sittingOf(data.project) : this.course;
+    this.course = data.lesson ? Object.assign(new Course(data.lesson, replay.lastStep, answers), { at }) : null;
+    this.#answerShown &&= !isNew;
+    this.asking = undefined;
+    this.root.hidden = !data.lesson;
+    root.classList.toggle("focused", Boolean(data.lesson?.focus));
+    fill(this.slips, ...(data.lesson?.warnings ?? []).map((/** @type {string} */ text) => el("li", {}, text)));
+    this.#showFields(this.player.request ? (data.lesson?.fields ?? []) : []);
+  }
+
+  /** @param {number} direction */
+  moveStop(direction) {
+    const { course, player } = this;
+    if (!course) return;
+    this.#answerShown = false;
+    const isLast = course.placeAt(player.step)?.role === "answer";
+    const { next: name } = this.#lesson;
+    if (isLast && direction > 0) player.request?.({ action: name ? "openLesson" : "closeLesson", name });
+    else player.transport.jump(course.move(player.step, direction));
+  }
+
+  toggleAnswer() {
+    this.#answerShown = !this.#answerShown;
+    this.player.draw();
+  }
+
+  /**
+   * Takes a click as the student's answer, if one of that kind is wanted.
+   * @param {Ask["kind"]} kind
+   * @param {number | string} given
+   */
+  answer(kind, given) {
+    const { asking, course, player } = this;
+    if (asking?.kind !== kind || !course) return false;
+    course.give(asking, given);
+    this.next.focus();
+    player.transport.jump(asking.shownAt);
+    player.transport.restyle();
+    return true;
+  }
+
+  /** @param {import("../replay/replay.js").Frame} frame */
+  draw({ step }) {
+    const { course, player } = this;
+    if (!course) return;
+    const lesson = this.#lesson;
+    const place = course.placeAt(step);
+    const given = place?.ask && course.given(place.ask);
+    if ([course, place, given, this.#answerShown].every((part, at) => part === this.#drawn[at])) return;
+    const hasMoved = place !== this.#drawn[1] && course === this.#drawn[0];
+    if (hasMoved) this.#answerShown = false;
+    this.#drawn = [course, place, given, this.#answerShown];
+    sittingOf(player.data.project, { at: course.at, answers: course.answers });
+    this.asking = given === undefined && !this.#answerShown ? place?.ask : undefined;
+    if (this.asking) player.spotlight.pointed = null;
+    if (this.asking && player.inspector.open) player.inspector.show(null);
+    player.root.dataset.asking = this.asking?.kind ?? "";
+    if (place?.method) player.panels.reveal(place.method);
+
+    const role = this.#answerShown ? "answer" : (place?.role ?? "question");
+    const isEnd = place?.role === "answer";
+    const { asked, right } = course.score;
+    if (isEnd) keepScore(lesson.title, right, asked);
+    setText(
+      this.title,
+      place
+        ? say("lesson.at_stop", { title: lesson.title, stop: course.at + 1, stops: course.places.length })
+        : lesson.title,
+    );
+    setText(this.withheld, lesson.withheld ? say("lesson.withheld") : "");
+    setAttribute(this.root, "data-role", role);
+    if (role === "answer")
+      fill(this.text, isEnd && asked > 0 && el("b", {}, say("lesson.score", { right, asked }), " "), lesson.answer);
+    else if (place?.ask && given !== undefined) fill(this.text, this.#verdict(place.ask, given), " ", place.ask.reason);
+    else fill(this.text, place?.text ?? lesson.question);
+    this.slips.hidden = place?.role !== "question";
+    setAttribute(this.back, "aria-disabled", place?.role === "question");
+    setText(this.next, say(!isEnd ? "lesson.next" : lesson.next ? "lesson.next_lesson" : "lesson.finish"));
+    this.next.hidden = isEnd && !player.request;
+    this.next.classList.toggle("primary", !this.asking);
+    setText(this.reveal, say(this.#answerShown ? "lesson.hide" : "lesson.show"));
+    this.reveal.hidden = isEnd || Boolean(this.asking);
+    if (this.offers.matches(":focus-within")) this.next.focus();
+    fill(this.offers, ...(this.asking ? this.#waysToAnswer(this.asking) : this.#tries(isEnd && right < asked)));
+  }
+
+  /** @type {(ask: Ask, given: number | string) => HTMLElement} */
+  #verdict(ask, given) {
+    const { names, labels } = this.player.replay;
+    const inWords = { click_page: labels[names.indexOf(given)], choices: ask.choices[Number(given)] };
+    const values = { given: inWords[/** @type {"choices"} */ (ask.kind)] ?? given };
+    return isRight(ask, given)
+      ? el("b.right", {}, say("lesson.right"))
+      : el("b.wrong", {}, say("lesson.wrong", values));
+  }
+
+  /** @param {Ask} ask */
+  #waysToAnswer({ kind, choices }) {
+    if (kind === "choices")
+      return choices.map((label, at) => el("button.primary", { onclick: () => this.answer(kind, at) }, label));
+    // A page or a bit can be named as well as clicked, for those who use a keyboard.
+    const { names, labels } = this.player.replay;
+    const pages = labels.map((/** @type {string} */ label, /** @type {number} */ page) =>
+      el("option", { value: names[page] }, label),
+    );
+    const about = { "aria-label": say("lesson.your_answer"), required: "" };
+    const field =
+      kind === "click_page"
+        ? el("select", about, el("option", { value: "" }, say("lesson.or_choose")), ...pages)
+        : el("input", {
+            ...about,
+            type: "number",
+            step: "any",
+            placeholder: say(kind === "number" ? "lesson.type" : "lesson.or_type"),
+          });
+    const onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      this.answer(kind, kind === "click_page" ? field.value : field.valueAsNumber);
+    };
+    return [el("form", { onsubmit }, field, el("button.primary", {}, say("lesson.check")))];
+  }
+
+  /** @param {boolean} canImprove */
+  #tries(canImprove) {
+    const { request, transport } = this.player;
+    /** @type {(label: string, act: () => void) => HTMLElement} */
+    const button = (label, act) => {
+      const onclick = () => {
+        Object.assign(this.course ?? {}, { at: 0 });
+        act();
+        transport.jump(0);
+        transport.restyle();
+      };
+      return el("button", { onclick }, label);
+    };
+    const again = canImprove
+      ? [button(say("lesson.again"), () => Object.assign(this.course ?? {}, { answers: {} }))]
+      : [];
+    const tries = request ? this.#lesson.tries : [];
+    return [
+      ...again,
+      ...tries.map((/** @type {any} */ { label, settings }) =>
+        button(label, () => request({ action: "changeSettings", settings })),
+      ),
+    ];
+  }
+
+  /** @param {{name: string, label: string, value: number}[]} fields */
+  #showFields(fields) {
+    const names = fields.map(({ name }) => name).join();
+    // Kept while their names are, so that none is rebuilt under the cursor.
+    if (this.fields.dataset.names !== names) {
+      const change = (/** @type {any} */ { target: { name, valueAsNumber } }) =>
+        Number.isNaN(valueAsNumber) ||
+        this.player.request({ action: "changeSettings", settings: { [name]: valueAsNumber } });
+      fill(
+        this.fields,
+        ...fields.map(({ name, label }) =>
+          el("label", {}, label, el("input", { name, type: "number", min: 0, onchange: change })),
+        ),
+      );
+    }
+    this.fields.dataset.names = names;
+    for (const [at, input] of [...this.fields.querySelectorAll("input")].entries()) {
+      if (!input.matches(":focus") || !input.value) input.value = fields[at].value;
+    }
+  }
+}

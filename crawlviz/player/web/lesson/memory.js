@@ -1,0 +1,35 @@
+// @ts-check
+// What the browser remembers of lessons: the best score in each, and this tab's place and answers.
+// The Lessons page loads this alone, so it imports nothing.
+
+const [SCORES, SITTING] = ["crawlviz-scores-1", "crawlviz-lesson-1"];
+
+/** @type {(storage: () => Storage, key: string, value?: object) => any} Reads, or writes if given a value. */
+function use(storage, key, value) {
+  try {
+    if (value) storage().setItem(key, JSON.stringify(value));
+    return JSON.parse(storage().getItem(key) ?? "{}");
+  } catch {
+    return {}; // Refused with cookies, and in a sandboxed frame.
+  }
+}
+
+/** @type {(title: string, right: number, asked: number) => void} */
+export function keepScore(title, right, asked) {
+  const scores = use(() => localStorage, SCORES);
+  const [bestRight, bestAsked] = scores[title] ?? [-1, 1];
+  if (right * bestAsked >= bestRight * asked) use(() => localStorage, SCORES, { ...scores, [title]: [right, asked] });
+}
+
+/** @type {(project: string, sitting?: {at: number, answers: object}) => {at: number, answers: Record<string, number | string>}} */
+export function sittingOf(project, sitting) {
+  const all = use(() => sessionStorage, SITTING);
+  if (sitting) use(() => sessionStorage, SITTING, { ...all, [project]: sitting });
+  return all[project] ?? { at: 0, answers: {} };
+}
+
+/** @param {{data: object, setStateValue: (name: string, value: object) => void}} component */
+export default ({ data, setStateValue }) => {
+  const scores = use(() => localStorage, SCORES);
+  if (JSON.stringify(scores) !== JSON.stringify(data ?? {})) setStateValue("scores", scores);
+};
