@@ -1,4 +1,4 @@
-"""A Bloom filter to work by hand, with another hash seed for each student, and the key to it. Both are pages to print."""
+"""A Bloom filter to work by hand, with a hash seed for each student, and its key. Both are pages to print."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -96,10 +96,12 @@ def _sheet(run: Run, number: int, is_key: bool) -> str:
         for name, answer in answers.items()
     )
     title = say("sheet.key_title" if is_key else "sheet.title", number=number)
-    about = {"start": [label[page] for page in run.start], "bits": len(bits), "seed": run.sizes.hash_seed}
+    task = say(
+        "sheet.task", start=[label[page] for page in run.start], bits=len(bits), seed=run.sizes.hash_seed
+    )
     headings = [say(f"sheet.column_{name}") for name in ("page", "bits", "links", "fate")]
     return (
-        f"<section><h1>{escape(title)}</h1><p>{escape(say('sheet.task', **about))}</p>"
+        f"<section><h1>{escape(title)}</h1><p>{escape(task)}</p>"
         f"<table>{_row('th', headings)}{''.join(_row('td', row) for row in rows)}</table>"
         f'<p>{escape(say("sheet.grid"))}</p><table class="bits">{grid}</table><ol>{questions}</ol></section>'
     )

@@ -26,7 +26,7 @@ def pane(tab):
 
 def test_what_the_end_brings_is_said_only_at_the_end(tab):
     expect(tab.player).to_contain_text("Can 8 bytes remember 23 pages?")
-    assert not re.search(r"[1-9]\d* lost|loses", tab.player.inner_text())
+    assert not re.search(r"[1-9]\d* lost|loses \d", tab.player.inner_text())
     tab.press("Go to end")
     expect(tab.card("bloom")).to_contain_text(re.compile("1 collision lost a page11 harmless.*4 lost"))
     expect(tab.card("bitmap")).to_contain_text("A crawl that uses it loses 8 pages")
@@ -105,6 +105,7 @@ def test_the_keyboard_finds_a_page_and_keeps_its_focus(tab):
 
 def test_space_ticks_a_focused_checkbox_and_plays_nothing(tab):
     tab.upload("dense.csv", "\n".join(f"p{a},p{b}" for a in range(14) for b in range(14)).encode())
+    expect(tab.page.get_by_label("All links")).to_be_visible()
     tab.page.get_by_label("All links").press(" ")
     expect(tab.page.get_by_label("All links")).to_be_checked()
     tab.expect_step(0)

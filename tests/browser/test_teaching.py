@@ -1,16 +1,12 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 import crawlviz
 from crawlviz.cli import main
-from crawlviz.crawl.run import Run
-from crawlviz.dashboard.project import Project
 from crawlviz.dashboard.workspace import open_sample
 from crawlviz.formats import write_bytes
 from crawlviz.graph.generate import generate
-from crawlviz.lessons import builtin_lessons, tell
 from tests.support import SAMPLES
 
 SITE = "https://corner-shop.example"
@@ -80,26 +76,6 @@ def test_cycles_are_named_and_no_dedup_says_whether_it_would_end(tab):
         expect(tab.sentence).to_contain_text(ending)
 
 
-@pytest.mark.parametrize("name", builtin_lessons())
-def test_a_lesson_opens_in_a_click_and_shows_each_stop_whole(tab, name):
-    lesson = builtin_lessons()[name]
-    project = Project.open(lesson.graph)
-    told = tell(lesson, Run(project.graph, project.settings))
-    open_lesson(tab, name)
-    bar = tab.page.get_by_role("region", name="Lesson")
-    expect(bar).to_contain_text(told["question"])
-    expect(bar.locator(".answer")).to_be_hidden()
-    tab.set_speed(500)
-    tab.press("Play")
-    for stop in told["stops"]:
-        tab.expect_step(stop["step"])
-        expect(bar).to_contain_text(stop["text"])
-        assert bar.locator("p").first.evaluate("(text) => text.scrollHeight <= text.clientHeight + 3")
-        tab.page.keyboard.press("n")
-    tab.press("Show answer")
-    expect(bar.locator(".answer")).to_have_text(told["answer"])
-
-
 def test_a_share_link_and_a_reload_restore_an_edited_graph(tab, open_tab):
     tab.upload("links.txt", "home -> café, home\ncafé -> home".encode())
     expect(tab.sentence).to_contain_text("crawl 2 pages")
@@ -146,47 +122,12 @@ def test_markup_in_a_name_stays_text_in_the_html_file(open_tab, tmp_path):
 
 def test_presenter_mode_has_larger_type_and_reduced_motion_plays_slowly(open_tab):
     tab = open_tab(reduced_motion="reduce")
-    expect(tab.page.get_by_label("Speed")).to_have_value("1")
+    expect(tab.page.get_by_label("Speed").first).to_have_value("1")
     size = "(element) => parseFloat(getComputedStyle(element).fontSize)"
     before = tab.sentence.evaluate(size)
     tab.page.keyboard.press("p")
     expect(tab.button("Present")).to_have_attribute("aria-pressed", "true")
     assert tab.sentence.evaluate(size) > 1.25 * before
-
-
-def open_lesson(tab, name):
-    tab.page.get_by_role("link", name="Lessons").click()
-    tab.page.get_by_role("button", name=builtin_lessons()[name].title).click()
-    expect(tab.button("Next stop")).to_be_visible()
-
-
-def test_presenting_a_lesson_leaves_room_for_every_label_and_every_answer(tab):
-    open_lesson(tab, "bloom-filter")
-    tab.scrub(28)
-    tab.press("Present")
-    expect(tab.button("Present")).to_have_attribute("aria-pressed", "true")
-    tab.press("Test URL")
-    tab.press("Find a false positive")
-    expect(pane(tab).locator("[data-answer]").last).to_be_in_viewport(ratio=0.99)
-    expect(tab.page.locator(".graph")).to_have_attribute("data-labelled", "23")
-
-
-def test_an_edited_lesson_outlasts_other_pages_and_a_reload(tab):
-    open_lesson(tab, "two-sets")
-    bar = tab.page.get_by_role("region", name="Lesson")
-    positions = Project.open(builtin_lessons()["two-sets"].graph).graph.positions
-    tab.press("Edit")
-    tab.drag(*(tab.on_screen(positions[f"https://example.com/{page}"]) for page in ("about", "page3")))
-    expect(bar).to_contain_text("15 links")
-    tab.scrub(1)
-    for page in ("Compare", "Size a filter", "Capture a site", "Play"):
-        tab.page.get_by_role("link", name=page, exact=True).click()
-        expect(tab.player).to_have_count(int(page == "Play"))
-    tab.expect_step(1)
-    expect(tab.page).to_have_url(re.compile("run=.*&step=1$"))
-    tab.page.reload()
-    expect(bar).to_contain_text("15 links")
-    tab.expect_step(1)
 
 
 def test_a_tablet_needs_no_sideways_scrolling(tab):

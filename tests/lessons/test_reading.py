@@ -29,16 +29,47 @@ def test_a_version_1_lesson_still_opens():
     assert (told["answer"], told["withheld"], told["tries"]) == ("Yes: /a → /b → /c.", 2, [])
 
 
+def test_a_version_2_lesson_still_opens():
+    _, told = teach(read_lesson((FIXTURES / "stored" / "lesson-v2.toml").read_bytes()))
+    assert (told["focus"], [field["value"] for field in told["fields"]]) == (["bitmap"], [64])
+    assert [(ask["step"], ask["right"]) for ask in told["asks"]] == [(0, [1]), (0, [8]), (5, [38])]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        (
+            'page = "/a"',
+            'page = "/aa"',
+            "[[stop]] number 2 is never shown: the graph has no page /aa. Did you mean /a?",
+        ),
+        ("nth = -1", "nth = 99", "“fetch” happens 1 time, and nth is 99."),
+        ("{bits}", "{fingerprint}", "[[stop]] number 1 is never shown: fingerprint has no value there."),
+        ('start = ["/a"]\n\n[pages]', '[pages]\nstart = ["/a"]', "“start” is under [pages]"),
+        ("finished and not lost", "fetches > 9", "no true [[answer]] after “Use 64 bits”"),
+        ("roomy", "bloom", "The variant “bloom” hides"),
+    ],
+)
+def test_a_slip_is_named_and_the_lesson_opens(old, new, warning):
+    assert read_lesson(STORED.encode()).warnings == ()
+    assert warning in " ".join(read_lesson(STORED.replace(old, new).encode()).warnings)
+
+
 def test_the_example_in_the_guide_works():
     guide = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
-    _, told = teach(read_lesson(guide.split("```toml\n")[1].split("```")[0].encode()))
+    lesson = read_lesson(guide.split("```toml\n")[1].split("```")[0].encode())
+    assert (lesson.warnings, teach(lesson, **lesson.tries[0].settings)[1]["answer"]) == (
+        (),
+        "Yes, this time.",
+    )
+    _, told = teach(lesson)
     assert told["answer"] == "No: it loses 8 pages. With 512 bits it loses none."
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("version = 1", "version = 2", "is version 2"),
+        ("version = 1", "version = 3", "is version 3"),
         ("version = 1", "version = true", '"version" must be a whole number'),
         ("crawlviz-lesson", "other", "not a lesson file"),
         ("title =", "titel =", "'titel' is not one of"),
@@ -49,7 +80,7 @@ def test_the_example_in_the_guide_works():
         ('"/b" = ["/a"]', '"/b" = [' + '"/a",' * 1000 + "]", "1,000 pages and links"),
         ("bitmap_bits = 2", "bitmap_bits = 0", "bitmap_bits must be"),
         ("bitmap_bits = 2", "bitmap_bits = 9999999", "at most 1,048,576"),
-        ("roomy = ", "bloom = ", "variant 'bloom'"),
+        ("roomy = ", "Roomy = ", "variant 'Roomy'"),
         ("{pages:page}", "{pages.__class__}", "[[question]] number 1: There is no fact"),
         ("{pages:page}", "{page}", 'needs an "at"'),
         ("{pages:page}", "{pages", "A brace"),

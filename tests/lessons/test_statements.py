@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import Settings
 from crawlviz.graph.model import LinkGraph
-from crawlviz.lessons import builtin_lessons, tell
+from crawlviz.lessons import builtin_lessons, read_lesson, tell
 from crawlviz.lessons.analysis import Analysis
 from crawlviz.lessons.facts import METHOD_FACTS, RUN_FACTS, look_up
 from crawlviz.lessons.language import fill, holds, parse_condition
 from crawlviz.lessons.moments import MOMENTS, STEP_FACTS, Moment
+from crawlviz.lessons.scale import HUGE_FACTS
 from crawlviz.messages import say
 from crawlviz.methods import METHODS
 from tests.lessons.teaching import everything, teach
@@ -25,7 +26,8 @@ short_crawls = crawl_settings([*Settings(own_methods=OWN).drivers], st.integers(
 
 @pytest.mark.parametrize("slug", LESSONS)
 def test_a_lesson_fits_the_bar_as_it_opens_and_after_each_try(slug):
-    assert teach(slug)[1]["withheld"] == 0
+    assert (teach(slug)[1]["withheld"], read_lesson(LESSONS[slug].source.encode()).warnings) == (0, ())
+    assert teach(slug)[1]["asks"]
     for changes in [{}, *(offer.settings for offer in LESSONS[slug].tries)]:
         _, told = teach(slug, **changes)
         assert told["question"] != LESSONS[slug].summary
@@ -62,7 +64,7 @@ def test_any_fact_can_be_asked_at_any_moment(graph, settings, method):
 
 def test_an_empty_graph_has_no_stops():
     run = Run(LinkGraph({}), Settings(method="bloom"))
-    assert [tell(lesson, run)["stops"] for lesson in LESSONS.values()] == [[]] * 10
+    assert [tell(lesson, run)["stops"] for lesson in LESSONS.values()] == [[]] * len(LESSONS)
 
 
 def test_a_large_graph_is_not_crawled_again(monkeypatch):
@@ -80,6 +82,7 @@ def test_facts_are_written_in_their_style():
         fill("{one:page}, {many:page}, {many:size}, {share:%}", facts) == "1 page, 2,500 pages, 2.5 kB, 13%"
     )
     assert fill("{pages}; {pages:count}; {empty}", facts) == "a, b, c, d, e, f and 2 more; 8; none"
+    assert fill("{many:bytes}, {one:bytes}, {many:hash}", facts) == "2,500 bytes, 1 byte, 2,500 hashes"
     assert fill("{one} and {unknown}", facts) is None
 
 
@@ -101,5 +104,7 @@ def test_conditions(condition, expected):
 def test_the_guide_names_every_moment_and_fact():
     guide = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
     assert [
-        name for name in [*MOMENTS, *RUN_FACTS, *METHOD_FACTS, *STEP_FACTS] if f"`{name}`" not in guide
+        name
+        for name in [*MOMENTS, *RUN_FACTS, *METHOD_FACTS, *STEP_FACTS, *HUGE_FACTS]
+        if f"`{name}`" not in guide
     ] == []

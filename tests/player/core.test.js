@@ -37,7 +37,7 @@ test("a fold gives the same state in any direction, and never starts far back", 
  */
 function trackOf(hasCells, changes) {
   const [step, slot, value] = [0, 1, 2].map((part) => Int32Array.from(changes, (change) => change[part]));
-  return new Track(/** @type {any} */ ({ bits: 4, changes: { step, slot, value } }), hasCells);
+  return new Track(/** @type {any} */ ({ bytes: [], bits: 4, changes: { step, slot, value } }), hasCells);
 }
 
 test("a bit can be cleared, and set again by another page", () => {
