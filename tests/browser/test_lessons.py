@@ -87,8 +87,8 @@ def test_the_challenge_can_be_won_while_presenting(tab):
     open_lesson(tab, "challenge")
     tab.press("Present")
     for label, value in (("Bits", "60"), ("Hashes", "3")):
-        bar_of(tab).get_by_label(label).fill(value)
-        bar_of(tab).get_by_label(label).press("Enter")
+        tab.player.get_by_label(label, exact=True).fill(value)
+        tab.player.get_by_label(label, exact=True).press("Enter")
     expect(bar_of(tab)).to_contain_text("You win!")
 
 

@@ -47,6 +47,8 @@ export class Card {
     const verdict = track?.verdict(frame.step) ?? "unasked";
     setText(this.verdict, say(`verdict.${verdict}`));
     setAttribute(this.root, "data-verdict", verdict);
+    const { asking } = this.player.lesson;
+    this.root.classList.toggle("asked", asking?.kind === "click_bit" && asking.method === this.method.name);
     if (!track) return;
     const figures = track.figures(frame.step);
     const baseBytes = baseline.track.figures(frame.step).bytes;
@@ -86,7 +88,7 @@ export class Card {
       !canErr && figure("harmless", view === "buckets" ? "all_harmless" : "collisions", harmless),
       canErr && track.data.hashes > 1 ? figure("harmless", "harmless", harmless) : null,
     );
-    const hasTotal = isEnd && canErr;
+    const hasTotal = isEnd && falsePositives + track.data.pagesLost > 0;
     this.figures.classList.toggle("with-total", Boolean(hasTotal));
     if (hasTotal) this.figures.append(figure("pagesLost", isUsed ? "total_lost" : "total_would_lose", track.data.pagesLost));
   }

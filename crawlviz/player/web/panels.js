@@ -41,7 +41,7 @@ export class Panels {
     fill(this.tabs, ...[...others, { name: "", title: say("chart.tab") }].map(tab));
     const heading = el("div.heading", {}, say("panel.heading"));
     const cards = (featured) => this.cards.filter((_, i) => methods[i].featured === featured).map(({ root }) => root);
-    fill(this.root, heading, this.noMemory, this.twoSets.root, ...cards(true), this.more, this.tabs, ...cards(false), this.chart.root, this.player.inspector.root);
+    fill(this.root, this.player.lesson.fields, heading, this.noMemory, this.twoSets.root, ...cards(true), this.more, this.tabs, ...cards(false), this.chart.root, this.player.inspector.root);
   }
 
   /** Brings a method's panel into view. */
@@ -68,7 +68,7 @@ export class Panels {
     const methods = shown.map(({ method }) => method);
     const measured = methods.filter(({ track }) => track);
     const baseline = replay.watchers.find(({ featured }) => featured);
-    const mostBytes = Math.max(...measured.map(({ track }) => track.mostBytes));
+    const mostBytes = Math.max(...[baseline, ...measured].map(({ track }) => track.mostBytes));
     for (const card of shown) card.draw(frame, { baseline, mostBytes });
     if (!this.twoSets.root.hidden) this.twoSets.draw(frame, replay);
     if (this.#chosen === "") this.chart.draw(frame, measured);

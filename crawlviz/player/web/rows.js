@@ -62,7 +62,7 @@ export class Rows {
     this.root = el("div.insides", {}, this.grid, this.caption);
     new ResizeObserver(([{ contentRect }]) => {
       this.#height = contentRect.height;
-      this.#rowHeight = ROW_EM * parseFloat(getComputedStyle(this.grid).fontSize);
+      this.#rowHeight = ROW_EM * parseFloat(getComputedStyle(this.grid).fontSize) || 1; // No size once off the page.
       player.draw();
     }).observe(this.grid);
   }

@@ -38,7 +38,6 @@ export class LessonBar {
       this.text,
       this.slips,
       controls,
-      this.fields,
     );
   }
 
