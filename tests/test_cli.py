@@ -25,7 +25,7 @@ def test_the_table_names_what_was_lost(capsys):
     assert main(["run", SHOP]) == 0
     out = capsys.readouterr().out
     assert "False positives (1):\n  https://corner-shop.example/archive\n" in out
-    assert "lost if it drove" in out
+    assert "lost if used" in out
 
 
 def test_flags_override_the_file(capsys):

@@ -46,7 +46,7 @@ def _describe(measurement: Measurement, stream: UrlStream, sizes: Sizes) -> str:
     lines = [
         f"{stream.distinct:,} distinct {urls} of {stream.url_length:.0f} bytes on average, "
         f"in {stream.checks:,} {checks}.",
-        f"Sizes: bitmap {sizes.bitmap_bits:,} bits; bloom {sizes.bloom_bits:,} bits, k = {sizes.bloom_hashes}.",
+        say("run.sizes", **vars(sizes)),
         "",
         table(rows),
         "",

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import textwrap
 
 from crawlviz.cli.flags import count, flag_type, rate
@@ -58,7 +59,8 @@ def _describe(plan: Plan) -> str:
 def _methods_table(plan: Plan) -> str:
     rows = [["method", "memory", "textbook", "final error rate", "URLs dropped"]]
     for kind, each in plan.projections.items():
-        rows.append([kind.name, format_bytes(each.bytes), format_bytes(each.payload_bytes), *each.losses()])
+        sizes = each.bytes, math.ceil(each.payload_bytes)
+        rows.append([kind.name, *map(format_bytes, sizes), *each.losses()])
     return table(rows)
 
 

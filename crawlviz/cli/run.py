@@ -3,6 +3,7 @@
 import argparse
 import gc
 import json
+import math
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -89,13 +90,13 @@ def _describe(run: Run) -> str:
     ending = f"stopped with {len(outcome.still_queued):,} queued" if outcome.still_queued else "finished"
     lines = [
         f"Start: {', '.join(map(printable, run.start))} (reaches {say('count.pages', count=run.reachable)})",
-        f"Driver: {run.settings.method}. The crawl {ending}: {len(outcome.fetched):,} fetched, "
+        f"Method in use: {run.settings.method}. The crawl {ending}: {len(outcome.fetched):,} fetched, "
         f"{outcome.skips:,} skipped, peak queue {outcome.peak_queue:,}.",
-        f"Sizes: bitmap {sizes.bitmap_bits:,} bits; bloom {sizes.bloom_bits:,} bits, k = {sizes.bloom_hashes}.",
+        say("run.sizes", **vars(sizes)),
         "",
         table(
             [
-                ["measured", "memory", "textbook", "collisions", "false positives", "lost if it drove"],
+                ["measured", "memory", "textbook", "false positives", "harmless collisions", "lost if used"],
                 *(_method_row(run, name) for name in run.settings.methods),
             ]
         ),
@@ -111,8 +112,9 @@ def _method_row(run: Run, name: str) -> list[str]:
     if name in run.not_run:
         return [name, f"not run: {run.not_run[name]}"]
     total = run.figures(name)
-    counts = total.collisions, total.false_positives, len(run.loss_of(name))
-    return [name, format_bytes(total.bytes), format_bytes(total.payload_bytes), *(f"{n:,}" for n in counts)]
+    counts = total.false_positives, max(0, total.collisions - total.false_positives), len(run.loss_of(name))
+    sizes = total.bytes, math.ceil(total.payload_bytes)
+    return [name, *map(format_bytes, sizes), *(f"{n:,}" for n in counts)]
 
 
 def _listed(title: str, pages: Collection[str]) -> list[str]:

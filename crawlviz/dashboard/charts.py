@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import altair as alt
 import streamlit as st
 
+from crawlviz.dashboard.widgets import kept
 from crawlviz.messages import say
 from crawlviz.methods import Kind, Method
 
@@ -19,7 +20,8 @@ _FONT_SIZE = 13
 
 def show_tabs(key: str, views: Mapping[str, Callable[[T], None]], subject: T) -> None:
     """A tab for each message id. Views take time, so only the open one runs."""
-    tabs = st.tabs([say(title) for title in views], key=key, on_change="rerun")
+    titles = [say(title) for title in views]
+    tabs = st.tabs(titles, key=kept(key, titles[0]), on_change="rerun")
     for tab, show in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:

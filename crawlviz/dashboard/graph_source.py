@@ -1,5 +1,6 @@
 """Where the graph comes from: a sample, an upload, a generator, or nothing."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,7 @@ from crawlviz.dashboard.project import Project, samples
 from crawlviz.dashboard.widgets import bound
 from crawlviz.dashboard.workspace import Upload, Workspace, open_sample
 from crawlviz.formats import ReadOptions
+from crawlviz.formats.binary import SIGNATURES
 from crawlviz.graph.generate import MAX_PAGES, SHAPES, generate
 from crawlviz.graph.model import LinkGraph
 from crawlviz.messages import say
@@ -59,18 +61,29 @@ def _show_reading(workspace: Workspace, run: Run) -> None:
         with st.container(key="notes"):
             first, *rest = project.notes
             st.text("\n".join([say("graph.reaches", counts=first, pages=run.reachable), *rest]))
-    refused = upload is not None and upload.opened_as is None and bool(workspace.error)
-    if upload and (refused or upload.opened_as == project.identity):
-        with st.expander(say("graph.reread"), expanded=refused and bool(upload.columns)):
-            _choose_reading(workspace, upload)
+    refused = workspace.refused if workspace.error else None
+    if refused and (refused.columns or not _is_binary(refused.data)):
+        upload = refused
+    elif not (upload and upload.opened_as and upload.opened_as.identity == project.identity):
+        return
+    with st.expander(say("graph.reread"), expanded=upload is refused and bool(upload.columns)):
+        st.text(upload.name)
+        if upload.opened_as and upload.opened_as.graph != project.graph:
+            st.warning(say("graph.replaces_edits"))
+        _choose_reading(workspace, upload)
+
+
+def _is_binary(data: bytes) -> bool:
+    """No choice of encoding would open such a file."""
+    return any(re.match(mark, data) for mark in SIGNATURES.values())
 
 
 def _choose_reading(workspace: Workspace, upload: Upload) -> None:
-    prefix = f"read-{st.session_state.uploads}-"
+    prefix = f"read-{upload.name}-{len(upload.data)}-"
 
     def read_again() -> None:
         chosen = {name: st.session_state.get(prefix + name) for name in vars(upload.options)}
-        workspace.open_upload(replace(upload, options=ReadOptions(**chosen), opened_as=None))  # type: ignore[arg-type]
+        workspace.open_upload(replace(upload, options=ReadOptions(**chosen)))  # type: ignore[arg-type]
 
     with st.form("reading", border=False):
         if upload.columns:
@@ -113,4 +126,5 @@ def new_graph(workspace: Workspace) -> None:
         else:
             return
     workspace.change(lambda _: Project.open(graph))
+    workspace.close_dialog()
     st.rerun()

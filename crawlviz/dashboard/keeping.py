@@ -14,6 +14,7 @@ from crawlviz.messages import say
 from crawlviz.player.assets import WEB
 
 _ADDRESS_JS = (WEB / "hosts" / "address.js").read_text(encoding="utf-8")
+_BUTTONS_JS = (WEB / "hosts" / "buttons.js").read_text(encoding="utf-8")
 
 
 @contextmanager
@@ -28,6 +29,7 @@ def keeping(workspace: Workspace) -> Iterator[None]:
         is_stored = store(workspace)
     with st.container(key="keeping"):
         _tell_browser(workspace)
+        st.components.v2.component("crawlviz_buttons", js=_BUTTONS_JS)(key="buttons")
         # The browser reruns on reconnecting only if a timer is set. Without that rerun, a new session
         # would know none of the widgets on screen, and ignore the first one used.
         st.fragment(lambda: None, run_every="1d")()
@@ -59,7 +61,14 @@ def _tell_browser(workspace: Workspace) -> None:
     def take_secret() -> None:
         stored.secret = str(st.session_state.address.secret)
 
+    def take_step() -> None:
+        step = st.session_state.address.step
+        workspace.inputs["step"] = max(0, step) if isinstance(step, int) else 0
+
     data = {"cookie": COOKIE, "secret": stored.secret, "project": project.identity, "query": query}
     st.components.v2.component("crawlviz_address", js=_ADDRESS_JS)(
-        key="address", data={**data, "opening": workspace.opening_place}, on_secret_change=take_secret
+        key="address",
+        data={**data, "opening": workspace.opening_place},
+        on_secret_change=take_secret,
+        on_step_change=take_step,
     )

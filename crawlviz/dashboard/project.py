@@ -32,6 +32,7 @@ class Project:
     sample: str | None = None  # The sample that the graph is, until it is edited.
     notes: Sequence[str] = ()  # What was understood of its file.
     lesson: Lesson | None = None
+    bitmap_pinned: bool = False  # Its size was chosen, even if Bloom's happens to be the same.
     identity: str = field(default_factory=lambda: uuid.uuid4().hex)  # Lasts through changes.
 
     @classmethod
@@ -59,6 +60,28 @@ class Project:
             return self.with_graph(graph)
         # The crawl would run off the drawing, so draw the part that it now discovers first.
         return replace(self.with_graph(replace(graph, positions={})), identity=uuid.uuid4().hex)
+
+    @property
+    def own_bitmap_bits(self) -> int | None:
+        """The bitmap's size, or None while it follows Bloom's."""
+        bits = self.settings.bitmap_bits
+        return bits if self.bitmap_pinned or bits != self.settings.bloom_bits else None
+
+    def with_own_bitmap_bits(self, bits: int | None) -> "Project":
+        project = self.with_settings(bitmap_bits=bits or self.settings.bloom_bits)
+        return replace(project, bitmap_pinned=bits is not None)
+
+    def with_bits(self, bits: int) -> "Project":
+        return self.with_settings(bloom_bits=bits).with_own_bitmap_bits(self.own_bitmap_bits)
+
+    def with_error_rate(self, rate: float) -> "Project":
+        return self.with_settings(error_rate=rate).with_own_bitmap_bits(self.own_bitmap_bits)
+
+    def with_choices(self, opened: "Project", changed: "Project") -> "Project":
+        """With the settings that the user chose between those two. Other sizes still suit this graph."""
+        was = opened.settings.as_data()
+        chosen = {name: value for name, value in changed.settings.as_data().items() if value != was[name]}
+        return replace(self, settings=self.settings.updated(chosen), bitmap_pinned=changed.bitmap_pinned)
 
     def with_settings(self, **changes: object) -> "Project":
         settings = self.settings.overridden(changes)
@@ -91,6 +114,10 @@ class History:
         self._replaced_future: list[Project] = []
 
     def record(self, project: Project) -> None:
+        now = self.current
+        if (project.settings, project.lesson, project.graph) == (now.settings, now.lesson, now.graph):
+            self.current = project  # Undo would seem to do nothing.
+            return
         self.past.append(self.current)
         self.current, self.future, self._replaced_future = project, [], self.future
         while len(self.past) > MAX_UNDOS or (len(self.past) > 1 and self._pages_kept() > _MAX_PAGES_KEPT):

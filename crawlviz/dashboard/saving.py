@@ -8,6 +8,7 @@ import streamlit as st
 from crawlviz.crawl.run import Run
 from crawlviz.dashboard.project import Project
 from crawlviz.dashboard.widgets import show_error
+from crawlviz.dashboard.workspace import Workspace
 from crawlviz.errors import InputError
 from crawlviz.formats import csv_bytes, write_bytes
 from crawlviz.messages import say
@@ -24,26 +25,21 @@ def run_as_csv(run: Run) -> bytes:
     return csv_bytes([("step", "kind", "url", "from", "reason"), *steps])
 
 
-def save(project: Project, run: Run) -> None:
+def save(workspace: Workspace, run: Run) -> None:
+    project, step = workspace.project, workspace.inputs.get("step", 0)
     name = re.sub(r"\W+", "-", project.graph.title.lower()).strip("-")[:60] or "graph"
-    extension = st.segmented_control(
-        say("save.format"),
-        list(_GRAPH_FORMATS),
-        default=".json",
-        format_func=_GRAPH_FORMATS.__getitem__,
-        required=True,
-    )
-    try:
-        data = write_bytes(project.as_saved(), extension)
-    except InputError as error:
-        show_error(str(error), "save")
-    else:
-        st.download_button(say("save.graph"), data, name + extension, on_click="ignore", type="primary")
-    st.markdown(say("save.run"))
+    st.markdown(say("save.format"))
+    # A tab hides the last format's button at once, where any other widget would leave it until the rerun.
+    tabs = st.tabs(list(_GRAPH_FORMATS.values()), key="save-format", on_change="rerun")
+    for tab, extension in zip(tabs, _GRAPH_FORMATS, strict=True):
+        if tab.open:
+            with tab:
+                _offer_graph(project, name, extension)
+    st.markdown(say("save.run", step=step))
     with st.container(horizontal=True):
         st.download_button(
             say("save.html"),
-            lambda: standalone_html(run, project.lesson),
+            lambda: standalone_html(run, project.lesson, step),
             f"{name}.html",
             on_click="ignore",
         )
@@ -54,3 +50,12 @@ def save(project: Project, run: Run) -> None:
             f"{name}-run.json",
             on_click="ignore",
         )
+
+
+def _offer_graph(project: Project, name: str, extension: str) -> None:
+    try:
+        data = write_bytes(project.as_saved(), extension)
+    except InputError as error:
+        show_error(str(error), "save")
+    else:
+        st.download_button(say("save.graph"), data, name + extension, on_click="ignore", type="primary")

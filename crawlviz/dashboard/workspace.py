@@ -26,19 +26,20 @@ COOKIE = "crawlviz_visitor"
 
 @dataclass
 class Upload:
-    """The last file sent, kept so that it can be read again in another way."""
+    """A file sent, kept so that it can be read again in another way."""
 
     name: str
     data: bytes
     options: ReadOptions = ReadOptions()  # noqa: RUF009
     columns: tuple[str, ...] = ()
-    opened_as: str | None = None  # The identity of its project, or None if it was refused.
+    opened_as: Project | None = None  # As it was before the user changed anything.
 
 
 class Workspace:
     def __init__(self, secret: str = "") -> None:
         self.history = History(open_sample(OPENING_SAMPLE))
-        self.upload: Upload | None = None
+        self.upload: Upload | None = None  # The last file that opened.
+        self.refused: Upload | None = None  # The file that `error` is about.
         self.error = ""  # Why the last change was refused.
         self.notice = ""  # A message to show on the graph.
         self.tested_url = ""
@@ -47,7 +48,7 @@ class Workspace:
         self.inputs: dict[str, Any] = {}  # JSON values that are stored with the project.
         self.loss = ""  # Why earlier work didn't come back, to be said on whichever page is open.
         self.opening_place: dict[str, object] | None = None  # The step in the address, and its project.
-        self._upload_waits = False
+        self._waiting: Upload | None = None
         self._remembered: dict[str, tuple[object, Any]] = {}
 
     @property
@@ -55,8 +56,16 @@ class Workspace:
         return self.history.current
 
     def apply(self, project: Project) -> None:
-        self.error = self.notice = ""
+        self.dismiss_error()
+        self.notice = ""
         self.history.record(project)
+
+    def dismiss_error(self) -> None:
+        self.error, self.refused = "", None
+
+    def close_dialog(self) -> None:
+        self.inputs.pop("dialog", None)
+        self.inputs.pop("draft", None)
 
     def edit(self, graph: LinkGraph) -> None:
         had_start = bool(self.project.graph.start)
@@ -73,32 +82,34 @@ class Workspace:
 
     def open_upload(self, upload: Upload) -> None:
         """The file is read at the next `run`, where progress can be shown."""
-        self.upload, self._upload_waits = upload, True
+        self._waiting = upload
 
     def _read(self, upload: Upload, progress: Progress) -> None:
-        def read(_: Project) -> Project:
+        before, earlier = self.project, upload.opened_as
+        try:
             progress(0, say("graph.reading"))
-            try:
-                reading = read_bytes(upload.data, upload.options)
-            except AmbiguousColumns as error:
-                upload.columns = error.columns
-                raise
+            reading = read_bytes(upload.data, upload.options)
             graph = replace(reading.graph, title=reading.graph.title or upload.name)
             progress(0.5, say("graph.laying_out"))
-            project = Project.open(graph, notes=reading.summary())
-            upload.columns, upload.opened_as = reading.columns, project.identity
-            return project
-
-        self.change(read)
-        self._upload_waits = False
+            opened = Project.open(graph, notes=reading.summary())
+            self.apply(opened.with_choices(earlier, before) if earlier else opened)
+        except InputError as error:
+            if isinstance(error, AmbiguousColumns):
+                upload.columns = error.columns
+            self.error, self.refused = say("graph.refused", file=upload.name, why=str(error)), upload
+        else:
+            self.upload = replace(upload, columns=reading.columns, opened_as=opened)
+            if earlier and earlier.graph != before.graph:
+                self.notice = say("graph.replaced_edits")
+        self._waiting = None
 
     def run(self, progress: Progress = lambda *_: None) -> Run:
         return self.played(progress).whole
 
     def played(self, progress: Progress = lambda *_: None) -> Played:
         """The project's run, as the player shows it. A change that turns out not to run is taken back."""
-        if self.upload and self._upload_waits:
-            self._read(self.upload, progress)
+        if self._waiting:
+            self._read(self._waiting, progress)
         graph, settings = self.project.graph, self.project.settings
 
         def play() -> Played:

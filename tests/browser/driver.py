@@ -76,12 +76,24 @@ class Tab:
     def expect_step(self, step):
         expect(self.player).to_have_attribute("data-step", str(step))
 
+    def _field(self, role, name, **options):
+        """The field, with the expander that holds it opened."""
+        field = self.page.get_by_role(role, name=name, include_hidden=True, **options)
+        expect(field).to_be_attached()
+        closed = self.page.locator("details:not([open])").filter(has=field)
+        if closed.count():
+            closed.locator("summary").click()
+        return self.page.get_by_role(role, name=name, **options)
+
+    def pick(self, name):
+        self._field("radio", name).click()
+
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        self._field("combobox", label).click()
         self.page.get_by_role("option", name=option).click()
 
     def enter(self, label, value):
-        field = self.page.get_by_role("spinbutton", name=label, exact=True)
+        field = self._field("spinbutton", label, exact=True)
         field.fill(str(value))
         field.press("Enter")
 

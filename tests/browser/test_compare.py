@@ -47,7 +47,7 @@ def test_the_smallest_filter_is_applied_in_one_click(tab):
     tab.enter(re.compile("loses at most"), 10)
     expect(tab.page.get_by_text("That is 2 of the 23 pages")).to_be_visible()
     answer = tab.page.get_by_role("heading", name="bits")
-    expect(answer).to_have_text("136 bits (17 B), k = 4")
+    expect(answer).to_have_text("136 bits (17 B), 4 hashes")
     tab.press("Apply in the player")
     expect(tab.page.get_by_role("spinbutton", name="Bits", exact=True)).to_have_value("136")
     expect(tab.page.get_by_role("spinbutton", name="Hashes", exact=True)).to_have_value("4")
@@ -59,7 +59,7 @@ def test_the_smallest_filter_is_applied_in_one_click(tab):
 def test_every_view_takes_an_odd_graph_with_no_dedup_and_shows_its_text_as_typed(tab, pages):
     heading = '"format": "crawlviz", "version": 1, "title": "__odd__", "settings": {"method": "none"}'
     tab.upload("odd.json", f'{{{heading}, "pages": {pages}}}'.encode())
-    expect(tab.page.get_by_role("combobox", name="Driver")).to_have_value("No dedup")
+    expect(tab.page.get_by_role("combobox", name="The crawler remembers with")).to_have_value("No dedup")
     compare(tab)
     expect(tab.page.get_by_text(re.compile("^__odd__: "))).to_be_visible()
     for view in VIEWS:
@@ -88,3 +88,11 @@ def test_an_own_method_is_listed_with_its_title_as_typed(browser, tmp_path):
         expect(cells.nth(3)).to_have_text("not counted")
         tab.choose("Method", "**a**: 23")
         tab.page.context.close()
+
+
+def test_the_view_and_its_input_outlast_a_reload(tab):
+    compare(tab, "Memory and loss")
+    tab.enter(re.compile("loses at most"), 10)
+    expect(tab.page.get_by_role("heading", name="136 bits")).to_be_visible()
+    tab.page.reload()
+    expect(tab.page.get_by_text("That is 2 of the 23 pages")).to_be_visible()

@@ -116,32 +116,6 @@ def test_odd_states_are_explained(tab, cycle):
     expect(tab.sentence).to_contain_text("crawl 2 pages from /b")
 
 
-def test_text_and_table_edit_the_same_graph(tab, cycle):
-    tab.press("Edit links")
-    text = tab.page.get_by_label("Links as text")
-    expect(text).to_have_value("/a -> /b\n/b -> /c\n/c -> /a\n")
-    text.fill('{"/a": ["/b"')
-    tab.press("Apply text")
-    expect(tab.page.locator(".st-key-error-editor")).to_contain_text("line 1")
-    text.fill("/a -> /b, /c\n/b -> /a")
-    tab.press("Apply text")
-    expect(tab.page.get_by_role("dialog")).to_have_count(0)
-
-    tab.press("Edit links")
-    tab.page.get_by_role("tab", name="Table").click()
-    grid = tab.page.get_by_test_id("data-grid-canvas")
-    expect(grid.get_by_test_id("glide-cell-2-1")).to_have_text("/c")
-    box = grid.bounding_box()
-    tab.page.mouse.dblclick(box["x"] + box["width"] - 40, box["y"] + 50, delay=100)
-    tab.page.locator(".gdg-input").fill("9")
-    tab.page.keyboard.press("Enter")
-    expect(grid.get_by_test_id("glide-cell-3-0")).to_have_text("9")
-    tab.page.wait_for_timeout(400)  # The grid reports an edit to its form after a pause.
-    tab.press("Apply table")
-    expect(tab.page.get_by_role("dialog")).to_have_count(0)
-    assert tab.saved_graph().pages == {"/a": ["/c", "/b"], "/b": ["/a"], "/c": []}
-
-
 def test_ambiguous_columns_are_asked_for(tab):
     tab.upload(
         "links.csv", b"http://a.b/1,http://a.b/x,http://a.b/2\nhttp://a.b/2,http://a.b/y,http://a.b/3\n"
@@ -162,7 +136,7 @@ def test_generate_and_merge_spellings(tab):
     expect_steps(tab, 41)
     tab.choose("Graph", "One URL, many spellings")
     expect(tab.sentence).to_contain_text("crawl 9 pages")
-    tab.page.get_by_text("More settings").click()
+    tab.page.get_by_text("Crawl", exact=True).click()
     tab.page.get_by_text("Merge spellings").click()
     expect(tab.sentence).to_contain_text("crawl 4 pages")
     expect(tab.page.get_by_test_id("stCode")).to_contain_text("= https://shop.example:443/")
@@ -184,7 +158,7 @@ def test_generate_and_merge_spellings(tab):
 def test_pasted_pages_come_into_view(tab, text):
     tab.press("Edit links")
     tab.page.get_by_label("Links as text").fill(text)
-    tab.press("Apply text")
+    tab.press("Apply")
     expect(tab.sentence).to_contain_text(f"crawl {text.count(',') + 2} pages")
     box = tab.page.locator(".network").bounding_box()
     for x, y in map(tab.on_screen, tab.saved_graph().positions.values()):
@@ -195,5 +169,5 @@ def test_pasted_pages_come_into_view(tab, text):
 def test_text_without_arrows_says_how_it_was_read(tab):
     tab.press("Edit links")
     tab.page.get_by_label("Links as text").fill("about us\ncontact us")
-    tab.press("Apply text")
+    tab.press("Apply")
     expect(tab.player.get_by_role("alert")).to_contain_text("3 pages, 2 links. Read as")

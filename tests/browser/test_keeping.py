@@ -135,25 +135,23 @@ def test_changes_to_a_share_link_outlast_a_restart(server):
     set_bits(tab.page, 200)
     tab.scrub(5)
     server.outage(tab, restart=True)
-    tab.press("Drive with Bitmap")
-    expect(tab.button("Bitmap is driving")).to_be_visible()
+    tab.press("Use Bitmap")
+    expect(tab.button("Bitmap is in use")).to_be_visible()
     expect(bits(tab.page)).to_have_value("200")
     tab.expect_step(5)
 
 
 def test_a_request_is_carried_out_once_whichever_side_of_an_outage_it_falls(server):
     tab = server.open()
-    tab.press("Drive with Bitmap")
-    expect(tab.button("Bitmap is driving")).to_be_visible()
-    tab.choose("Driver", "Set")
-    expect(tab.button("Set is driving")).to_be_visible()
+    tab.press("Use Bitmap")
+    expect(tab.button("Bitmap is in use")).to_be_visible()
+    tab.choose("The crawler remembers with", "Set")
+    expect(tab.button("Set is in use")).to_be_visible()
     server.outage(tab, restart=False)
     set_bits(tab.page, 200)
     assert "method" not in tab.saved_graph().settings
-    server.outage(
-        tab, restart=False, meanwhile=lambda: tab.button("Drive with Bitmap").dispatch_event("click")
-    )
-    expect(tab.button("Bitmap is driving")).to_be_visible()
+    server.outage(tab, restart=False, meanwhile=lambda: tab.button("Use Bitmap").dispatch_event("click"))
+    expect(tab.button("Bitmap is in use")).to_be_visible()
 
 
 def test_a_users_own_lesson_keeps_its_place(server):
@@ -261,3 +259,18 @@ def test_a_disk_too_full_for_the_crawl_is_said_and_costs_no_upload(browser):
         visit(tab, "Play")
         expect(tab.sentence).to_contain_text("crawl 2,000 pages")
         tab.page.context.close()
+
+
+def test_an_open_dialog_and_its_draft_outlast_an_outage_and_a_reload(server):
+    tab = server.open()
+    tab.press("Edit links")
+    text = tab.page.get_by_label("Links as text")
+    text.fill("half -> typed")
+    server.outage(tab, restart=False)
+    expect(text).to_have_value("half -> typed")
+    tab.press("Edit as a table")
+    expect(tab.button("Edit as text")).to_be_visible()
+    stored_id(tab.page)
+    tab.page.reload()
+    tab.press("Apply")
+    expect(tab.sentence).to_contain_text("crawl 2 pages from half")

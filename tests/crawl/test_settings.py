@@ -55,5 +55,5 @@ def test_a_runaway_queue_is_refused():
 def test_scanning_methods_sit_out_a_large_graph_and_cannot_drive_it():
     graph = generate("tree", MAX_SCANNED_URLS + 1)
     assert "at most 5,000 URLs" in crawlviz.run(graph)["methods"]["file"]["not_run"]
-    with pytest.raises(InputError, match="can't drive"):
+    with pytest.raises(InputError, match="can't be used"):
         crawlviz.run(graph, method="list")

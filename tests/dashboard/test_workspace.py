@@ -33,7 +33,7 @@ def test_a_change_that_cannot_run_is_taken_back():
     workspace.history.undo()
     workspace.change(lambda project: project.with_settings(method="list"))
     assert workspace.run().settings.method == "set"
-    assert "can't drive" in workspace.error
+    assert "can't be used" in workspace.error
     assert [project.settings.order for project in workspace.history.future] == ["dfs"]
 
 
@@ -41,14 +41,14 @@ def test_a_first_project_that_cannot_run_gives_way_to_the_opening_sample():
     workspace = Workspace()
     workspace.history = History(Project.open(generate("tree", 5_001)).with_settings(method="list"))
     assert workspace.run().graph.title == "Corner shop"
-    assert "can't drive" in workspace.error
+    assert "can't be used" in workspace.error
 
 
 def test_history_is_bounded_by_count_and_by_size(monkeypatch):
     project = Project.open(generate("ring", 10))
     kept = History(project)
     for _ in range(MAX_UNDOS + 5):
-        kept.record(project.with_graph(add_link(project.graph, "/1", "/2")))
+        kept.record(project.with_graph(add_link(kept.current.graph, "/1", "/2")))
     assert len(kept.past) == MAX_UNDOS
     monkeypatch.setattr("crawlviz.dashboard.project._MAX_PAGES_KEPT", 35)
     kept.record(project)
@@ -91,3 +91,10 @@ def test_a_position_too_far_out_is_refused():
     workspace.open_upload(Upload("far.json", far))
     assert workspace.run().graph.title == "Corner shop"
     assert "within a billion" in workspace.error
+
+
+def test_a_change_that_changes_nothing_is_no_undo_step():
+    workspace = Workspace()
+    for _ in range(2):
+        workspace.change(lambda project: project.with_settings(order="dfs"))
+    assert len(workspace.history.past) == 1

@@ -25,8 +25,10 @@ def test_100_million_urls(rate, megabytes, hashes, dropped, rate_at_twice):
 
 
 def test_any_two_figures_give_the_third():
-    assert answer(make_plan(10**8, 0.01)) == "100 million URLs at 1%: a Bloom filter of 119.8 MB, with k = 7"
-    assert answer(make_plan(10**8, memory=12_500_000)).endswith("an error rate of 63.2%, with k = 1")
+    assert (
+        answer(make_plan(10**8, 0.01)) == "100 million URLs at 1%: a Bloom filter of 119.8 MB, with 7 hashes"
+    )
+    assert answer(make_plan(10**8, memory=12_500_000)).endswith("an error rate of 63.2%, with 1 hash")
     assert make_plan(error_rate=0.01, memory=119_813_230).urls == 10**8
 
 

@@ -25,7 +25,7 @@ def test_the_json_has_every_method(capsys):
 def test_ten_billion_urls_can_be_planned_on_any_machine(capsys):
     assert main(["plan", "--urls", "1e10", "--error-rate", "1%"]) == 0
     out = capsys.readouterr().out
-    assert out.startswith("10 billion URLs at 1%: a Bloom filter of 12.0 GB, with k = 7")
+    assert out.startswith("10 billion URLs at 1%: a Bloom filter of 12.0 GB, with 7 hashes")
     assert "BF.RESERVE" in out
 
 

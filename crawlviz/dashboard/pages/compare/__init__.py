@@ -46,13 +46,13 @@ def _show_subject(run: Run) -> None:
     counts = {"pages": len(graph.pages), "links": graph.link_count, "unreachable": len(run.unreachable)}
     subject = "compare.graph_with_unreachable" if run.unreachable else "compare.graph"
     st.text(say(subject, title=graph.title or say("compare.untitled"), **counts))
-    driving = {"driver": settings.driver.label(), "order": settings.order, "check_at": settings.check_at}
-    facts = [say("compare.settings", **driving, **vars(run.sizes))]
+    crawl = {"method": settings.driver.label(), "order": settings.order, "check_at": settings.check_at}
+    facts = [say("compare.settings", **crawl, **vars(run.sizes))]
     if limit := settings.fetch_limit(len(graph.pages)):
         facts.append(say("compare.stops_at", fetches=limit))
     if settings.normalize:
         facts.append(say("compare.merged"))
-    # The driver's title may be a user's text, which `st.caption` would read as Markdown.
+    # The method's title may be a user's text, which `st.caption` would read as Markdown.
     caption = html.escape(say("compare.change_on_play", settings=" · ".join(facts)))
     st.html(f'<span style="font-size: 0.875rem; opacity: 0.6">{caption}</span>')
 

@@ -1,5 +1,6 @@
 """All the methods in one table, and the pages that each would lose."""
 
+import math
 from functools import partial
 
 import streamlit as st
@@ -17,8 +18,8 @@ _COLUMNS = {
     "column.memory": "column.memory_help",
     "column.textbook": "column.textbook_help",
     "column.work": "column.work_help",
-    "column.collisions": "column.collisions_help",
-    "column.false_positives": "column.false_positives_help",
+    "column.harmful": "column.harmful_help",
+    "column.harmless": "column.harmless_help",
     "column.lost": "column.lost_help",
     "column.durable": "column.durable_help",
     "column.sharing": "column.sharing_help",
@@ -40,7 +41,7 @@ def show_methods(run: Run) -> None:
 
 def _method_row(run: Run, recorded: Run, name: str) -> list[str]:
     kind = run.settings.methods[name]
-    title = say("compare.driving", method=kind.label()) if name == run.settings.method else kind.label()
+    title = say("compare.in_use", method=kind.label()) if name == run.settings.method else kind.label()
     figures = _figures(run, recorded, name) if name in run.watchers else [say("compare.not_run")] * 6
     durable = say("compare.yes" if kind.durable else "compare.no")
     return [title, *figures, durable, say(f"workers_share.{kind.sharing}")]
@@ -51,8 +52,9 @@ def _figures(run: Run, recorded: Run, name: str) -> list[str]:
     if track.work is not None:
         mean = track.work.sum() / max(1, recorded.log.checks.size)
         cost = say(f"work_per_check.{track.method.work_unit}", mean=f"{mean:,.1f}")
-    size, payload, *counts = *run.figures(name), len(run.loss_of(name))
-    return [format_bytes(size), format_bytes(payload), cost, *map(format_number, counts)]
+    size, payload, collisions, harmful = run.figures(name)
+    counts = harmful, max(0, collisions - harmful), len(run.loss_of(name))
+    return [format_bytes(size), format_bytes(math.ceil(payload)), cost, *map(format_number, counts)]
 
 
 def _show_lost_pages(run: Run) -> None:

@@ -7,6 +7,7 @@ from crawlviz.crawl.sweeps.smallest import pages_allowed, search_effort, smalles
 from crawlviz.crawl.sweeps.spreads import USUAL_PERCENT
 from crawlviz.dashboard.pages.compare.work import crawl_of, trials_of, worked_out
 from crawlviz.dashboard.pages.play import play_page
+from crawlviz.dashboard.widgets import kept
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.messages import say
 from crawlviz.methods import BloomFilter
@@ -18,11 +19,9 @@ def show_smallest(run: Run) -> None:
         say("smallest.question", usual=USUAL_PERCENT),
         0.0,
         100.0,
-        value=1.0,
         step=1.0,
         format="%g",
-        key="compare-percent",
-        persist_state="session",
+        key=kept("compare-percent", 1.0),
     )
     trials = trials_of(run)
     pages = len(trials.reachable)
@@ -39,7 +38,9 @@ def show_smallest(run: Run) -> None:
     if answer is None:
         return
     found, seed = answer.losses, run.sizes.hash_seed
-    st.subheader(say("smallest.answer", bits=found.bits, size=found.bits // 8, k=found.hashes), anchor=False)
+    st.subheader(
+        say("smallest.answer", bits=found.bits, size=found.bits // 8, hashes=found.hashes), anchor=False
+    )
     passed, seeds = found.seeds_within(allowed), len(found.counts)
     st.markdown(say("smallest.evidence", passed=passed, seeds=seeds, worst=max(found.counts)))
     lost = current_workspace().remember(
@@ -52,8 +53,10 @@ def show_smallest(run: Run) -> None:
     else:
         st.markdown(say("smallest.your_seed", seed=seed, lost=lost))
     if st.button(say("smallest.apply"), type="primary"):
-        # The bitmap gets the same memory, as it does from the player's own Bits field.
-        sizes = {"bloom_bits": found.bits, "bitmap_bits": found.bits, "bloom_hashes": found.hashes}
-        current_workspace().change(lambda project: project.with_settings(method=BloomFilter.name, **sizes))
+        current_workspace().change(
+            lambda project: project.with_bits(found.bits).with_settings(
+                method=BloomFilter.name, bloom_hashes=found.hashes
+            )
+        )
         st.switch_page(play_page())
     st.caption(say("smallest.approximate"))

@@ -91,7 +91,10 @@ def show_hashes(run: Run) -> None:
         now = marker_at("hashes", current, say("sweep.now"))
         show_chart(*layers, line, now, description=say("sweep.hashes_chart"))
     mean, expected = say("sweep.measured_mean"), say("sweep.projected")
-    figures = [{"k": each.hashes, mean: each.mean, expected: formula[each.hashes]} for each in spreads]
+    figures = [
+        {say("sweep.hashes"): each.hashes, mean: each.mean, expected: formula[each.hashes]}
+        for each in spreads
+    ]
     decimals = dict.fromkeys((mean, expected), st.column_config.NumberColumn(format="%.2f"))
     height: int | Literal["content"] = "content" if len(figures) <= _ROWS_BESIDE_CHART else CHART_HEIGHT
     table.dataframe(figures, column_config=decimals, height=height, row_height=28)

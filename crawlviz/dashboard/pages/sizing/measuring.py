@@ -1,80 +1,65 @@
-"""Measure it: run generated URLs through the real methods, within what one visitor may take of the server."""
-
-import threading
-from collections.abc import Sequence
+"""Measure it: generated URLs through the real methods, beside the projections."""
 
 import streamlit as st
 
 from crawlviz.dashboard.charts import show_table
-from crawlviz.dashboard.widgets import progress_in
+from crawlviz.dashboard.pages.sizing.job import Job, latest, start
+from crawlviz.dashboard.widgets import kept
+from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.messages import say
 from crawlviz.methods import METHODS
-from crawlviz.sizing.measure import Measurement, NotRun, measure
-from crawlviz.sizing.measure.limits import Limits, machine_limits
-from crawlviz.sizing.measure.urls import GENERATED_LENGTH, generated_urls
+from crawlviz.sizing.measure import Measurement, NotRun
+from crawlviz.sizing.measure.urls import GENERATED_LENGTH
 from crawlviz.sizing.plan import Plan
 
 MAX_URLS = 100_000_000
 MAX_URL_LENGTH = 2_000
-_MOST = Limits(memory_bytes=500e6, disk_bytes=500e6, seconds=180)
-_SHARE_OF_MACHINE = 0.25
-_server_busy = threading.Lock()  # One for all visitors: a module is imported once.
 
 
 def show_measuring(plan: Plan) -> None:
     allowed = plan.urls <= MAX_URLS and plan.url_length <= MAX_URL_LENGTH
+    visitor = current_workspace().stored.secret
     with st.container(horizontal=True, vertical_alignment="center"):
         names = st.pills(
             say("measure.choose"),
             list(METHODS),
-            default=list(METHODS),
             selection_mode="multi",
             format_func=lambda name: METHODS[name].label(),
             label_visibility="collapsed",
-            key="measured-methods",
+            key=kept("measured-methods", list(METHODS)),
         )
         pressed = st.button(
             say("measure.start", urls=plan.urls), type="primary", disabled=not (allowed and names)
         )
-
-    inputs = plan.urls, plan.url_length, plan.sizes
-    if not allowed:
-        st.info(say("measure.most", urls=MAX_URLS, length=MAX_URL_LENGTH))
-    elif pressed and (measurement := _measure_alone(plan, names)):
-        st.session_state.measurement = inputs, measurement
-    measured_inputs, kept = st.session_state.get("measurement", (None, None))
-    if measured_inputs == inputs:
-        _show_table(kept)
-    elif allowed:
-        st.caption(say("measure.about"))
+    with st.container():
+        if pressed and allowed and not start(visitor, plan, names):
+            st.warning(say("measure.busy"))
+        job = latest.get(visitor)
+        if job and job.is_alive():
+            _show_progress(job)
+        elif not allowed:
+            st.info(say("measure.most", urls=MAX_URLS, length=MAX_URL_LENGTH))
+        elif job and job.result and _measured(job.plan) == _measured(plan):
+            _show_table(job.result)
+        else:
+            st.caption(say("measure.was_stopped" if job and job.is_stopped else "measure.about"))
     st.caption(say("measure.command", length=GENERATED_LENGTH))
     methods = [f"--method {name}" for name in names if len(names) < len(METHODS)]
     sizes = f"--bitmap-bits {plan.bits} --bloom-bits {plan.bits} --bloom-hashes {plan.hashes}"
     st.code(" ".join([f"crawlviz measure --urls {plan.urls}", *methods, sizes]), None, wrap_lines=True)
 
 
-def _measure_alone(plan: Plan, names: Sequence[str]) -> Measurement | None:
-    if not _server_busy.acquire(blocking=False):
-        st.warning(say("measure.busy"))
-        return None
-    try:
-        stream, stop = generated_urls(plan.urls, plan.url_length), st.empty()
-        stop.button(say("measure.stop"))  # Any click starts the page again, which ends this run.
-        with progress_in(st.empty()) as progress:
-            measurement = measure(stream, names, plan.sizes, _limits(), progress)
-        stop.empty()
-        return measurement
-    finally:
-        _server_busy.release()
+def _measured(plan: Plan) -> tuple[object, ...]:
+    return plan.urls, plan.url_length, plan.sizes
 
 
-def _limits() -> Limits:
-    machine = machine_limits()
-    return Limits(
-        min(_MOST.memory_bytes, _SHARE_OF_MACHINE * machine.memory_bytes),
-        min(_MOST.disk_bytes, _SHARE_OF_MACHINE * machine.disk_bytes),
-        _MOST.seconds,
-    )
+@st.fragment(run_every=0.5)
+def _show_progress(job: Job) -> None:
+    if not job.is_alive():
+        st.rerun()
+    st.progress(*job.progress)
+    st.caption(say("measure.goes_on", urls=job.plan.urls))
+    st.button(say("measure.stop"), on_click=job.stop)
 
 
 def _show_table(measurement: Measurement) -> None:

@@ -1,5 +1,6 @@
 """Every method under a plan: at its URL count, at other counts, and when more URLs come than planned."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import cycle
@@ -8,6 +9,7 @@ import altair as alt
 import streamlit as st
 
 from crawlviz.dashboard.charts import chart_of, marker_at, series_colours, show_chart, show_table
+from crawlviz.dashboard.widgets import kept
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.messages import format_bytes, format_count, say
 from crawlviz.methods import Bitmap, Kind, UrlSet
@@ -30,7 +32,7 @@ _BYTE_LABELS = "replace(format(datum.value, '~s'), /([a-zA-Z]?)$/, ' $1B')"
 _COUNT_LABELS = "datum.value < 1 ? format(datum.value, '~g') : replace(format(datum.value, '~s'), 'G', 'B')"
 _FIGURES = {
     "column.memory": _Figure(lambda each: each.bytes, format_bytes, _BYTE_LABELS),
-    "column.textbook": _Figure(lambda each: each.payload_bytes, format_bytes, _BYTE_LABELS),
+    "column.textbook": _Figure(lambda each: math.ceil(each.payload_bytes), format_bytes, _BYTE_LABELS),
     "column.dropped": _Figure(lambda each: each.expected_false_positives, format_count, _COUNT_LABELS),
 }
 
@@ -71,16 +73,15 @@ def show_overruns(plan: Plan) -> None:
 
 
 def _choose_figure() -> str:
-    return st.segmented_control(
+    chosen = st.segmented_control(
         say("sizing.figure"),
         list(_FIGURES),
-        default="column.memory",
         required=True,
         format_func=say,
-        key="sizing-figure",
+        key=kept("sizing-figure", "column.memory"),
         label_visibility="collapsed",
-        persist_state="session",
     )
+    return chosen or "column.memory"
 
 
 def _at_every_scale(plan: Plan) -> dict[int, dict[Kind, Projection]]:

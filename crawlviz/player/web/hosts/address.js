@@ -16,6 +16,8 @@ const shared = globalThis;
 class Address {
   /** @type {?Player} */
   #player = null;
+  /** @type {(name: string, value: number) => void} */
+  tell = () => {};
 
   /** @param {Data} data */
   constructor(data) {
@@ -33,6 +35,14 @@ class Address {
       if (pathname !== location.pathname) push(state, title, pathname + location.search);
     };
     setInterval(() => this.write(), POLL_MS);
+    // Python hears of the step only when Save needs it, since each report costs a rerun.
+    addEventListener(
+      "click",
+      ({ target }) => {
+        if (target instanceof Element && target.closest(".st-key-open-save")) this.tell("step", this.step);
+      },
+      true,
+    );
     addEventListener("pagehide", () => sessionStorage.setItem("crawlviz-place", JSON.stringify(this.place)));
   }
 
@@ -40,10 +50,13 @@ class Address {
     return this.#player ? { project: this.#player.data.project, step: this.#player.step } : this.opening;
   }
 
+  get step() {
+    return this.place?.project === this.data.project ? this.place.step : 0;
+  }
+
   write() {
-    const step = this.place?.project === this.data.project ? this.place.step : 0;
     const url = new URL(location.href);
-    for (const [name, value] of Object.entries({ ...this.data.query, step: String(step) })) {
+    for (const [name, value] of Object.entries({ ...this.data.query, step: String(this.step) })) {
       url.searchParams.delete(name);
       if (value) url.searchParams.append(name, value);
     }
@@ -61,7 +74,7 @@ function placeBeforeReload() {
   }
 }
 
-/** @param {{data: Data, setStateValue: (name: string, value: string) => void}} component */
+/** @param {{data: Data, setStateValue: (name: string, value: string | number) => void}} component */
 export default ({ data, setStateValue }) => {
   // Tabs that open together are each offered a secret. The first one set stays, and the others take it.
   const secret = document.cookie.match(`(?:^|; )${data.cookie}=(\\w+)`)?.[1] ?? data.secret;
@@ -71,5 +84,6 @@ export default ({ data, setStateValue }) => {
   if (secret !== data.secret) setStateValue("secret", secret);
   shared.crawlvizAddress ??= new Address(data);
   shared.crawlvizAddress.data = data;
+  shared.crawlvizAddress.tell = setStateValue;
   shared.crawlvizAddress.write();
 };

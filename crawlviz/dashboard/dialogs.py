@@ -1,0 +1,27 @@
+"""New, Edit links and Save. The open one is stored with the work, so that a reconnection leaves it open."""
+
+import streamlit as st
+
+from crawlviz.crawl.run import Run
+from crawlviz.dashboard.graph_source import new_graph
+from crawlviz.dashboard.link_editor import edit_links
+from crawlviz.dashboard.saving import save
+from crawlviz.dashboard.workspace import Workspace
+from crawlviz.messages import say
+
+_BUTTONS = {"new": "settings.new", "links": "settings.edit_links", "save": "settings.save"}
+
+
+def show_dialog_buttons(workspace: Workspace, run: Run) -> None:
+    for column, (name, label) in zip(st.columns([3, 4, 3]), _BUTTONS.items(), strict=True):
+        if column.button(say(label), key=f"open-{name}", width="stretch"):
+            workspace.close_dialog()
+            workspace.inputs["dialog"] = name
+    close = workspace.close_dialog
+    match workspace.inputs.get("dialog"):
+        case "new":
+            st.dialog(say("graph.new"), on_dismiss=close)(new_graph)(workspace)
+        case "links":
+            st.dialog(say("settings.edit_links"), width="large", on_dismiss=close)(edit_links)(workspace)
+        case "save":
+            st.dialog(say("settings.save"), on_dismiss=close)(save)(workspace, run)
