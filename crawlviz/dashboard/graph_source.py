@@ -66,10 +66,12 @@ def _show_reading(workspace: Workspace, run: Run) -> None:
         upload = refused
     elif not (upload and upload.opened_as and upload.opened_as.identity == project.identity):
         return
-    with st.expander(say("graph.reread"), expanded=upload is refused and bool(upload.columns)):
-        st.text(upload.name)
-        if upload.opened_as and upload.opened_as.graph != project.graph:
-            st.warning(say("graph.replaces_edits"))
+    asks = upload is refused and bool(upload.columns)
+    with st.expander(say("graph.reread"), expanded=asks, key=f"reread-{st.session_state.uploads}"):
+        with st.container():
+            st.text(upload.name)
+            if upload.opened_as and upload.opened_as.graph != project.graph:
+                st.warning(say("graph.replaces_edits"))
         _choose_reading(workspace, upload)
 
 

@@ -108,7 +108,8 @@ def _choose_error_rate(workspace: Workspace) -> None:
         if not workspace.error:
             project = workspace.project
             message = "settings.resized_bloom" if project.own_bitmap_bits else "settings.resized_both"
-            workspace.notice = say(message, percent=percent, **vars(project.settings.sizes(1)))
+            sizes = vars(project.settings.sizes(1))
+            st.session_state.resized = project.settings, say(message, percent=percent, **sizes)
 
     # A form, because on merely leaving the field it would rebuild Bits or Hashes under the cursor.
     with st.form("error-rate", clear_on_submit=True, border=False):
@@ -122,6 +123,9 @@ def _choose_error_rate(workspace: Workspace) -> None:
             key="target_error",
         )
         st.form_submit_button(say("settings.resize"), on_click=resize, width="stretch")
+        settings, said = st.session_state.get("resized", (None, ""))
+        if settings == workspace.project.settings:
+            st.caption(said)
 
 
 def _choose_hashing(project: Project) -> None:

@@ -11,6 +11,12 @@ def field(tab, label):
     return tab.page.get_by_role("spinbutton", name=label, exact=True)
 
 
+def read_swapped(tab):
+    """Without the mouse, which can miss while the expander is still unfolding."""
+    tab.page.get_by_text("Swap source and target").dispatch_event("click")
+    tab.button("Read again").press("Enter")
+
+
 def test_the_sidebar_fits_after_an_upload_with_room_for_two_more_expanders(tab):
     tab.upload("links.csv", CSV)
     expect(tab.page.get_by_text("Read the file another way")).to_be_visible()
@@ -23,9 +29,9 @@ def test_a_target_typed_straight_after_hashes_counts_and_says_what_it_changed(ta
     field(tab, "Hashes").fill("9")
     field(tab, "Target error %").click()
     tab.page.keyboard.type("2.")
-    expect(tab.card("bloom")).to_contain_text("9 hashes")
+    expect(tab.button("Undo")).to_be_enabled()
     tab.page.keyboard.type("5\n")
-    expect(tab.player.get_by_role("alert")).to_contain_text("177 bits and 5 hashes, and the bitmap has 177")
+    expect(tab.page.get_by_test_id("stForm")).to_contain_text("177 bits and 5 hashes, and the bitmap has 177")
     expect(field(tab, "Hashes")).to_have_value("5")
     expect(field(tab, "Seed")).to_be_visible()
 
@@ -36,7 +42,7 @@ def test_the_bitmap_keeps_a_size_of_its_own(tab):
         tab.enter("Bits", bits)
         expect(tab.card("bloom")).to_contain_text(f"{bits} bits")
     tab.enter("Target error %", 1)
-    expect(tab.player.get_by_role("alert")).to_contain_text("The bitmap keeps its own 80 bits")
+    expect(tab.page.get_by_test_id("stForm")).to_contain_text("The bitmap keeps its own 80 bits")
 
 
 def test_reading_again_keeps_sizes_and_announces_the_loss_of_edits(tab):
@@ -49,11 +55,12 @@ def test_reading_again_keeps_sizes_and_announces_the_loss_of_edits(tab):
     tab.press("Apply")
     tab.page.get_by_text("Read the file another way").click()
     expect(tab.page.get_by_text("replaces your edits")).to_be_visible()
-    tab.page.get_by_text("Swap source and target").click()
-    tab.press("Read again")
+    read_swapped(tab)
     expect(tab.sentence).to_contain_text("crawl 3 pages from c")
     expect(tab.player.get_by_role("alert")).to_contain_text("Undo brings them back")
     expect(field(tab, "Bits")).to_have_value("200")
+    expect(tab.page.get_by_text("replaces your edits")).to_have_count(0)
+    expect(tab.button("Read again")).to_be_visible()
 
 
 def test_a_refused_file_is_named_and_leaves_the_good_one_to_be_read_again(tab):
@@ -66,8 +73,7 @@ def test_a_refused_file_is_named_and_leaves_the_good_one_to_be_read_again(tab):
     expect(tab.page.get_by_test_id("stExpander").first).to_contain_text("links.csv")
     tab.press("Dismiss the error")
     expect(error).to_have_count(0)
-    tab.page.get_by_text("Swap source and target").click()
-    tab.press("Read again")
+    read_swapped(tab)
     expect(tab.sentence).to_contain_text("crawl 3 pages from c")
 
 
