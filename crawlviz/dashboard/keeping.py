@@ -7,13 +7,14 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from crawlviz.dashboard.sharing import share_token
+from crawlviz.dashboard.sharing import open_shared, share_token
 from crawlviz.dashboard.workspace import COOKIE, Workspace
 from crawlviz.errors import InputError
 from crawlviz.messages import say
 from crawlviz.player.assets import WEB
 
 _ADDRESS_JS = (WEB / "hosts" / "address.js").read_text(encoding="utf-8")
+_BUTTONS_JS = (WEB / "hosts" / "buttons.js").read_text(encoding="utf-8")
 
 
 @contextmanager
@@ -28,6 +29,7 @@ def keeping(workspace: Workspace) -> Iterator[None]:
         is_stored = store(workspace)
     with st.container(key="keeping"):
         _tell_browser(workspace)
+        st.components.v2.component("crawlviz_buttons", js=_BUTTONS_JS)(key="buttons")
         # The browser reruns on reconnecting only if a timer is set. Without that rerun, a new session
         # would know none of the widgets on screen, and ignore the first one used.
         st.fragment(lambda: None, run_every="1d")()
@@ -59,7 +61,26 @@ def _tell_browser(workspace: Workspace) -> None:
     def take_secret() -> None:
         stored.secret = str(st.session_state.address.secret)
 
+    def take_step() -> None:
+        step = st.session_state.address.step
+        workspace.inputs["step"] = max(0, step) if isinstance(step, int) else 0
+
+    def go_back() -> None:
+        """To a project that the browser's history names. After a reload, only its link is left."""
+        left, history = st.session_state.address.back, workspace.history
+        known = {each.identity: each for each in (*history.future, *history.past)}
+        if earlier := known.get(str(left["project"])):
+            workspace.apply(earlier)
+        elif left["run"]:
+            workspace.change(lambda _: open_shared(str(left["run"])))
+        else:
+            workspace.notice = say("kept.left_behind")
+
     data = {"cookie": COOKIE, "secret": stored.secret, "project": project.identity, "query": query}
     st.components.v2.component("crawlviz_address", js=_ADDRESS_JS)(
-        key="address", data={**data, "opening": workspace.opening_place}, on_secret_change=take_secret
+        key="address",
+        data={**data, "opening": workspace.opening_place, "isLesson": bool(project.lesson)},
+        on_secret_change=take_secret,
+        on_step_change=take_step,
+        on_back_change=go_back,
     )

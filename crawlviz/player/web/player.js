@@ -96,7 +96,7 @@ export class Player {
       this.replay = new Replay(data.run, data.scene);
       this.replay.focus = data.lesson?.focus ?? null;
       this.editor?.keepMoves(unanswered);
-      this.step = isNew ? (data.step ?? 0) : wasAtEnd ? this.replay.lastStep : Math.min(this.step, this.replay.lastStep);
+      this.step = isNew ? Math.min(this.lesson.stepLeftAt ?? 0, this.replay.lastStep) : wasAtEnd ? this.replay.lastStep : Math.min(this.step, this.replay.lastStep);
       this.frame = this.replay.frame(this.step);
       this.spotlight = { story: null, pointed: null, probe: null };
       for (const part of this.parts) part.load?.(isNew);

@@ -7,8 +7,8 @@ const COOKIE_SECONDS = 365 * 86_400;
 
 /**
  * @typedef {{project: string, step: number}} Place
- * @typedef {{cookie: string, secret: string, project: string, query: Record<string, ?string>, opening: ?Place}} Data
- * @typedef {{data: {project: string}, step: number, goTo: (step: number) => void}} Player
+ * @typedef {{cookie: string, secret: string, project: string, isLesson: boolean, query: Record<string, ?string>, opening: ?Place}} Data
+ * @typedef {{data: {project: string}, step: number, root: Element, goTo: (step: number) => void}} Player
  * @type {typeof globalThis & {crawlvizAddress?: Address, crawlvizPlayer?: PromiseWithResolvers<Player>}}
  */
 const shared = globalThis;
@@ -16,6 +16,11 @@ const shared = globalThis;
 class Address {
   /** @type {?Player} */
   #player = null;
+  /** @type {(name: string, value: number | object) => void} */
+  tell = () => {};
+  #push = history.pushState.bind(history);
+  #path = location.pathname;
+  #isReturning = false;
 
   /** @param {Data} data */
   constructor(data) {
@@ -27,12 +32,27 @@ class Address {
       if (this.opening?.project === player.data.project && !player.step) player.goTo(this.opening.step);
     });
     // Streamlit drops the query at a change of page, and adds a history entry at a change of query.
-    const push = history.pushState.bind(history);
     history.pushState = (state, title, url) => {
       const { pathname } = new URL(url ?? "", location.href);
-      if (pathname !== location.pathname) push(state, title, pathname + location.search);
+      if (pathname !== location.pathname) this.#push(state, title, pathname + location.search);
     };
     setInterval(() => this.write(), POLL_MS);
+    // Python hears of the step only when Save needs it, since each report costs a rerun.
+    addEventListener(
+      "click",
+      ({ target }) => {
+        this.write(); // The click may lead to another entry of the history.
+        if (target instanceof Element && target.closest(".st-key-open-save")) this.tell("step", this.step);
+      },
+      true,
+    );
+    addEventListener("popstate", ({ state }) => {
+      const left = state?.crawlviz;
+      this.#isReturning = Boolean(
+        left?.isPlay && left.project !== this.data.project && (left.isLesson || this.data.isLesson),
+      );
+      if (this.#isReturning) this.tell("back", { ...left, time: Date.now() });
+    });
     addEventListener("pagehide", () => sessionStorage.setItem("crawlviz-place", JSON.stringify(this.place)));
   }
 
@@ -40,14 +60,34 @@ class Address {
     return this.#player ? { project: this.#player.data.project, step: this.#player.step } : this.opening;
   }
 
+  get step() {
+    return this.place?.project === this.data.project ? this.place.step : 0;
+  }
+
+  /** @param {Data} data */
+  update(data) {
+    // Each lesson gets an entry in the history, so that Back leads to the one before.
+    const isAnother = data.project !== this.data.project;
+    const isOnSamePage = this.#path === location.pathname;
+    if (isAnother && isOnSamePage && !this.#isReturning && (data.isLesson || this.data.isLesson))
+      this.#push({}, "", location.href);
+    this.#isReturning &&= !isAnother;
+    this.#path = location.pathname;
+    this.data = data;
+    this.write();
+  }
+
   write() {
-    const step = this.place?.project === this.data.project ? this.place.step : 0;
+    if (this.#isReturning) return;
     const url = new URL(location.href);
-    for (const [name, value] of Object.entries({ ...this.data.query, step: String(step) })) {
+    for (const [name, value] of Object.entries({ ...this.data.query, step: String(this.step) })) {
       url.searchParams.delete(name);
       if (value) url.searchParams.append(name, value);
     }
-    if (url.href !== location.href) history.replaceState(history.state, "", url);
+    const { project, isLesson, query } = this.data;
+    const crawlviz = { project, isLesson, run: query.run, isPlay: Boolean(this.#player?.root.isConnected) };
+    const isStale = url.href !== location.href || JSON.stringify(crawlviz) !== JSON.stringify(history.state?.crawlviz);
+    if (isStale) history.replaceState({ ...history.state, crawlviz }, "", url);
   }
 }
 
@@ -61,7 +101,7 @@ function placeBeforeReload() {
   }
 }
 
-/** @param {{data: Data, setStateValue: (name: string, value: string) => void}} component */
+/** @param {{data: Data, setStateValue: (name: string, value: string | number | object) => void}} component */
 export default ({ data, setStateValue }) => {
   // Tabs that open together are each offered a secret. The first one set stays, and the others take it.
   const secret = document.cookie.match(`(?:^|; )${data.cookie}=(\\w+)`)?.[1] ?? data.secret;
@@ -70,6 +110,6 @@ export default ({ data, setStateValue }) => {
   document.cookie = `${data.cookie}=${secret}; path=/; max-age=${COOKIE_SECONDS}; samesite=lax${secure}`;
   if (secret !== data.secret) setStateValue("secret", secret);
   shared.crawlvizAddress ??= new Address(data);
-  shared.crawlvizAddress.data = data;
-  shared.crawlvizAddress.write();
+  shared.crawlvizAddress.tell = setStateValue;
+  shared.crawlvizAddress.update(data);
 };

@@ -59,6 +59,12 @@ export class LessonBar {
     return Boolean(this.course && this.course.score.answered < this.course.score.asked);
   }
 
+  /** The step at which this tab left the lesson, if it has been here before. */
+  get stepLeftAt() {
+    const { lesson, project, step } = this.player.data;
+    return lesson && step === undefined ? sittingOf(project).step : step;
+  }
+
   /** @param {boolean} isNew */
   load(isNew) {
     const { data, replay, root } = this.player;
@@ -114,7 +120,7 @@ export class LessonBar {
     const hasMoved = place !== this.#drawn[1] && course === this.#drawn[0];
     if (hasMoved) this.#answerShown = false;
     this.#drawn = [course, place, given, this.#answerShown];
-    sittingOf(player.data.project, { at: course.at, answers: course.answers });
+    sittingOf(player.data.project, { at: course.at, step: place ? step : 0, answers: course.answers });
     this.asking = given === undefined && !this.#answerShown ? place?.ask : undefined;
     if (this.asking) player.spotlight.pointed = null;
     if (this.asking && player.inspector.open) player.inspector.show(null);

@@ -21,11 +21,11 @@ export function keepScore(title, right, asked) {
   if (right * bestAsked >= bestRight * asked) use(() => localStorage, SCORES, { ...scores, [title]: [right, asked] });
 }
 
-/** @type {(project: string, sitting?: {at: number, answers: object}) => {at: number, answers: Record<string, number | string>}} */
+/** @type {(project: string, sitting?: {at: number, step: number, answers: object}) => {at: number, step: number, answers: Record<string, number | string>}} */
 export function sittingOf(project, sitting) {
   const all = use(() => sessionStorage, SITTING);
   if (sitting) use(() => sessionStorage, SITTING, { ...all, [project]: sitting });
-  return all[project] ?? { at: 0, answers: {} };
+  return all[project] ?? { at: 0, step: 0, answers: {} };
 }
 
 /** @param {{data: object, setStateValue: (name: string, value: object) => void}} component */
