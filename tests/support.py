@@ -10,7 +10,8 @@ import pytest
 from hypothesis import strategies as st
 
 from crawlviz.crawl.orders import ORDERS
-from crawlviz.crawl.settings import CHECK_POINTS, Settings
+from crawlviz.crawl.run import Run
+from crawlviz.crawl.settings import CHECK_POINTS, SURVIVORS, Settings
 from crawlviz.graph.model import LinkGraph
 from crawlviz.methods import Method
 from crawlviz.methods.own import wrap_class
@@ -66,6 +67,23 @@ class Sloppy(Method):
 
 OWN = wrap_class(Recent), wrap_class(Sloppy)
 any_settings = crawl_settings(tuple(Settings(own_methods=OWN).drivers), own=OWN)
+
+
+@st.composite
+def runs_with_mishaps(draw):
+    graph, settings = draw(graphs), draw(crawl_settings())
+    changes = {"workers": draw(st.integers(1, 3)), "worker_memory": draw(st.sampled_from(["own", "shared"]))}
+    if draw(st.booleans()):
+        changes |= {
+            "crash_after": draw(st.integers(1, 4)),
+            "survives": draw(st.sampled_from([None, *SURVIVORS])),
+        }
+    if draw(st.booleans()) and settings.driver.can_forget():
+        changes |= {
+            "forget": draw(st.sampled_from(list(graph.pages))),
+            "forget_after": draw(st.integers(1, 4)),
+        }
+    return Run(graph, settings.updated(changes), is_whole=False)
 
 
 def doc_block(page, language, holding):

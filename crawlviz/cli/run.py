@@ -21,7 +21,7 @@ from crawlviz.cli.flags import (
 from crawlviz.cli.terminal import printable, progress_bar, table
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.run import Run
-from crawlviz.crawl.settings import CHECK_POINTS, Settings
+from crawlviz.crawl.settings import CHECK_POINTS, MAX_WORKERS, SURVIVORS, WORKER_MEMORIES, Settings
 from crawlviz.errors import InputError
 from crawlviz.files import save_bytes
 from crawlviz.formats import read_file
@@ -44,6 +44,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print data instead of a table")
     add("--html", type=Path, metavar="FILE", help="also write one file that plays the run in a browser")
     add("--events", action="store_true", help="with --json, add every step")
+    add = parser.add_argument_group("mishaps").add_argument
+    add(
+        "--workers", type=count, metavar="N", help=f"take turns at the queue, 1 to {MAX_WORKERS} (default: 1)"
+    )
+    add("--worker-memory", choices=WORKER_MEMORIES, help="one for all, or one each (default: shared)")
+    add("--crash-after", type=count, metavar="F", help="die just after fetch F, and start again")
+    add(
+        "--survives",
+        choices=SURVIVORS,
+        help="what outlasts the crash (default: what the method keeps on disk)",
+    )
+    add("--forget", metavar="URL", help="take this page out of the memory")
+    add("--forget-after", type=count, metavar="F", help="do that after fetch F")
     add_size_flags(parser)
     add_read_flags(parser)
 
@@ -57,9 +70,13 @@ def execute(arguments: argparse.Namespace) -> int:
     # What a user's method prints mustn't get into the JSON.
     with progress_bar() as progress, _collector_paused(), redirect_stdout(sys.stderr):
         default = Settings(own_methods=load_method_files(arguments.method_files))
-        default.updated(flags)  # Refuse a bad flag before a long read.
+        default.updated(
+            {name: flags[name] for name in flags if not name.startswith("forget")}
+        )  # Refuse a bad flag before a long read.
         reading = read_file(arguments.graph, read_options(arguments))
         settings = default.overridden(flags, stored=reading.graph.settings)
+        if arguments.survives and not settings.crash_after:
+            raise InputError("--survives needs --crash-after.")
         run = Run(reading.graph, settings, arguments.start).watch(progress)
         if arguments.html:
             from crawlviz.player.standalone import standalone_html  # pyvis is slow to import.
@@ -103,6 +120,11 @@ def _describe(run: Run) -> str:
         *_listed("Merged", [f"{url} = {', '.join(typed)}" for url, typed in run.merged.items()]),
         *_listed("False positives", outcome.false_positives),
         *_listed("Cut off", run.loss.cut_off),
+        *_listed("Stranded by the crash", run.loss.stranded),
+        *_listed(
+            "Fetched more than once",
+            [f"{page}: {say(f'cause.{why}')}" for page, why in run.refetched.items()],
+        ),
         *_listed("Unreachable", run.unreachable),
     ]
     return "\n".join(lines)

@@ -12,7 +12,7 @@ Reason = Literal["visited", "queued", "false_positive"]
 class Event(NamedTuple):
     """One step of a crawl."""
 
-    kind: Literal["queue", "fetch", "skip"]
+    kind: Literal["queue", "fetch", "skip", "crash", "forget"]  # The last two are of `mishaps.py`.
     url: str
     source: str | None  # The page that linked to it, or None for a start page.
     reason: Reason | None = None  # Only for a skip.

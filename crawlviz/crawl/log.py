@@ -12,6 +12,7 @@ from itertools import count
 import numpy as np
 
 from crawlviz.crawl.engine import Event, Reason, crawl
+from crawlviz.crawl.mishaps import Remembering, crawl_with_mishaps
 from crawlviz.crawl.orders import ORDERS, Link
 from crawlviz.crawl.settings import Settings
 from crawlviz.errors import InputError
@@ -20,10 +21,19 @@ from crawlviz.messages import say
 from crawlviz.methods.method import Flags, Numbers
 
 NOBODY = -1
-KINDS = ("queue", "fetch", "visited", "queued", "false_positive")  # The last three are skips, by reason.
-QUEUE, FETCH, SKIP_VISITED, SKIP_QUEUED, SKIP_MISTAKEN = range(len(KINDS))
+KINDS = (
+    "queue",
+    "fetch",
+    "visited",
+    "queued",
+    "false_positive",
+    "crash",
+    "forget",
+)  # Skips go by their reason.
+QUEUE, FETCH, SKIP_VISITED, SKIP_QUEUED, SKIP_MISTAKEN, CRASH, FORGET = range(len(KINDS))
+SKIPS = (SKIP_VISITED, SKIP_QUEUED, SKIP_MISTAKEN)
 MAX_EXTRA_QUEUED = 1_000_000  # Beyond one entry for each link, which only a method that forgets can pass.
-_REASONS: Sequence[Reason | None] = (None, None, "visited", "queued", "false_positive")
+_REASONS: Sequence[Reason | None] = (None, None, "visited", "queued", "false_positive", None, None)
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,7 @@ class Outcome:
     skips: int
     steps: int
     peak_queue: int
+    has_crashed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +59,8 @@ class Log:
     page: Numbers
     source: Numbers
     joins: Numbers  # The step that queued each entry, in the order that entries leave the queue.
+    dropped: int = 0  # The entries that go with the queue in a crash.
+    resumed: int = 0  # The step at which the page in flight at a crash is fetched again, unchecked.
 
     def __len__(self) -> int:
         return self.kind.size
@@ -60,7 +73,7 @@ class Log:
 
     def _event(self, kind: int, page: int, source: int) -> Event:
         linker = None if source == NOBODY else self.names[source]
-        what: str = KINDS[kind] if kind <= FETCH else "skip"
+        what: str = "skip" if kind in SKIPS else KINDS[kind]
         return Event(what, self.names[page], linker, _REASONS[kind])  # type: ignore[arg-type]
 
     def steps_of(self, *kinds: int) -> Numbers:
@@ -83,7 +96,19 @@ class Log:
     @cached_property
     def checks(self) -> Numbers:
         """The steps at which the methods are asked."""
-        return steps_where(self.kind != (FETCH if self.check_at == "queue" else QUEUE))
+        steps = self.steps_of(KINDS.index(self.check_at), *SKIPS)
+        return steps[steps != self.resumed] if self.resumed else steps
+
+    @cached_property
+    def fetches(self) -> Numbers:
+        return self.steps_of(FETCH)
+
+    def workers(self, count: int) -> Numbers:
+        """For each step, the worker that takes it."""
+        is_fetch = self.kind == FETCH
+        takes_next = np.isin(self.kind, SKIPS) & (self.check_at == "fetch")
+        is_start = (self.source == NOBODY) & ~is_fetch & ~takes_next
+        return np.where(is_start, 0, (is_fetch.cumsum() - 1 + takes_next) % count)
 
     @cached_property
     def first_checks(self) -> Numbers:
@@ -95,33 +120,36 @@ class Log:
 
     @cached_property
     def refetches(self) -> Numbers:
-        fetches = self.steps_of(FETCH)
-        return np.setdiff1d(fetches, self.firsts(fetches))
+        return np.setdiff1d(self.fetches, self.firsts(self.fetches))
 
     @cached_property
     def leaves(self) -> Numbers:
         """The step at which each of `joins` leaves the queue. The rest are still in it at the end."""
-        return self.steps_of(FETCH) if self.check_at == "queue" else self.checks
+        taken = self.fetches if self.check_at == "queue" else self.steps_of(FETCH, *SKIPS)
+        return np.sort(np.append(taken, self.steps_of(CRASH).repeat(self.dropped))) if self.dropped else taken
 
     @cached_property
     def queue_lengths(self) -> Numbers:
         """At step 0, and at each step after it."""
-        change = np.zeros(len(self) + 1, dtype=np.int64)
-        change[self.joins], change[self.leaves] = 1, -1
-        return change.cumsum()
+        joined, left = (np.bincount(steps, minlength=len(self) + 1) for steps in (self.joins, self.leaves))
+        return (joined - left).cumsum()
 
     def outcome(self) -> Outcome:
         mistakes = self.firsts(self.steps_of(SKIP_MISTAKEN))
-        let_through = self.first_of(self.steps_of(KINDS.index(self.check_at)))
+        waiting = self.joins[self.leaves.size :]
+        let_through = self.first_of(
+            np.append(self.fetches, waiting) if self.check_at == "queue" else self.fetches
+        )
         return Outcome(
             checked=self.checked,
-            fetched=self.names_at(self.steps_of(FETCH)),
+            fetched=self.names_at(self.fetches),
             false_positives=self.names_at(mistakes),
             refused=self.names_at(mistakes[let_through[self.page[mistakes - 1]] == 0]),
-            still_queued=self.names_at(self.joins[self.leaves.size :]),
-            skips=int(np.count_nonzero(self.kind > FETCH)),
+            still_queued=self.names_at(waiting),
+            skips=self.steps_of(*SKIPS).size,
             steps=len(self),
             peak_queue=int(self.queue_lengths.max()),
+            has_crashed=bool(self.steps_of(CRASH).size),
         )
 
 
@@ -131,27 +159,40 @@ def steps_where(happens: Flags) -> Numbers:
 
 def record(pages: Pages, start: Sequence[str], seen_before: Callable[[str], bool], settings: Settings) -> Log:
     """Run the engine, and keep all that it does."""
+    queue = _WatchedQueue(settings.order, pages)
+    events = crawl(pages, start, seen_before, queue, settings.check_at, settings.fetch_limit(len(pages)))
+    return _log_of(events, queue, pages, settings)
+
+
+def record_mishaps(pages: Pages, start: Sequence[str], memories: Remembering, settings: Settings) -> Log:
+    queue = _WatchedQueue(settings.order, pages, settings.memories + 2)
+    return _log_of(crawl_with_mishaps(pages, start, memories, queue, settings), queue, pages, settings)
+
+
+def _log_of(events: Iterator[Event], queue: "_WatchedQueue", pages: Pages, settings: Settings) -> Log:
     numbers: dict[str | None, int] = {**dict(zip(pages, count())), None: NOBODY}
     codes = {kind: code for code, kind in enumerate(KINDS)}
-    queue = _WatchedQueue(settings.order, MAX_EXTRA_QUEUED + sum(map(len, pages.values())))
     columns = array("i")
-    for kind, url, source, reason in crawl(
-        pages, start, seen_before, queue, settings.check_at, settings.fetch_limit(len(pages))
-    ):
+    for kind, url, source, reason in events:
         columns.extend((codes[reason or kind], numbers[url], numbers[source]))
     while queue:
         queue.pop()
     kinds, page, linker = np.array(columns, dtype=np.int64).reshape(-1, 3).T.copy()
-    joins = steps_where(kinds == QUEUE)[np.array(queue.taken, dtype=np.int64)]
-    return Log(list(pages), settings.check_at, kinds, page, linker, joins)
+    # A crash that the queue survives puts the page in flight back in it.
+    requeues = (kinds == CRASH) & settings.queue_survives
+    joins = steps_where((kinds == QUEUE) | requeues)[np.array(queue.taken, dtype=np.int64)]
+    resumed = int(steps_where((kinds == FETCH) & (requeues.cumsum() > 0))[:1].sum())
+    return Log(list(pages), settings.check_at, kinds, page, linker, joins, queue.dropped, resumed)
 
 
 class _WatchedQueue:
     """Notes the order in which entries leave, so that no reader of the log has to work that out."""
 
-    def __init__(self, order: str, most: int) -> None:
-        self.taken = array("i")
-        self._queue, self._sources, self._most = ORDERS[order](), list[str | None](), most
+    def __init__(self, order: str, pages: Pages, rounds: int = 1) -> None:
+        self.taken, self.dropped = array("i"), 0
+        self._queue, self._sources = ORDERS[order](), list[str | None]()
+        self._most = MAX_EXTRA_QUEUED + rounds * sum(map(len, pages.values()))
+        self._in_flight: list[Link] = []
 
     def append(self, link: Link, /) -> None:
         if len(self._queue) > self._most:
@@ -160,9 +201,17 @@ class _WatchedQueue:
         self._sources.append(link[1])
 
     def pop(self) -> Link:
-        url, entry = self._queue.pop()
+        url, entry = (self._in_flight or self._queue).pop()
         self.taken.append(entry)
         return url, self._sources[entry]
 
+    def crash(self, survives: bool, in_flight: Link) -> None:
+        if survives:
+            self._in_flight.append((in_flight[0], len(self._sources)))
+            self._sources.append(in_flight[1])
+        while self and not survives:
+            self.pop()
+            self.dropped += 1
+
     def __len__(self) -> int:
-        return len(self._queue)
+        return len(self._queue) + len(self._in_flight)

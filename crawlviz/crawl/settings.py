@@ -6,6 +6,7 @@ from typing import Any
 
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.errors import InputError, require_whole
+from crawlviz.graph.model import page_name
 from crawlviz.messages import say
 from crawlviz.methods import METHODS, Kind, NoMemory, Sizes, UrlSet
 from crawlviz.methods.formulas import MAX_HASHES, best_hashes, bits_for
@@ -15,6 +16,10 @@ from crawlviz.methods.stores.fingerprints import MD5_BITS
 
 CHECK_POINTS = ("queue", "fetch")
 MAX_FETCHES = 10_000_000
+MAX_WORKERS = 8
+WORKER_MEMORIES = ("shared", "own")
+SURVIVORS = ("nothing", "memory", "queue", "both")
+MISHAP_SETTINGS = ("workers", "worker_memory", "crash_after", "survives", "forget", "forget_after")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +37,12 @@ class Settings:
     error_rate: float = 0.01
     max_fetches: int | None = None
     normalize: bool = False
+    workers: int = 1
+    worker_memory: str = "shared"
+    crash_after: int | None = None
+    survives: str | None = None  # None leaves it to the method.
+    forget: str | None = None
+    forget_after: int | None = None
     own_methods: tuple[Kind, ...] = ()  # Code, so never read from a file or written to one.
 
     def __post_init__(self) -> None:
@@ -44,7 +55,7 @@ class Settings:
             "bitmap_bits": MAX_BITS,
             "bloom_bits": MAX_BITS,
             "bloom_hashes": MAX_HASHES,
-            "max_fetches": MAX_FETCHES,
+            **dict.fromkeys(("max_fetches", "crash_after", "forget_after"), MAX_FETCHES),
         }
         for name, most in optional.items():
             if getattr(self, name) is not None:
@@ -53,6 +64,40 @@ class Settings:
             raise InputError(f"normalize must be true or false, not {self.normalize!r}.")
         if not isinstance(self.error_rate, float) or not 0 < self.error_rate < 1:
             raise InputError(f"error_rate must be above 0 and below 1, not {self.error_rate!r}.")
+        self._check_mishaps()
+
+    def _check_mishaps(self) -> None:
+        require_whole("workers", self.workers, 1, MAX_WORKERS)
+        _require_one_of("worker_memory", self.worker_memory, WORKER_MEMORIES)
+        if self.survives is not None:
+            _require_one_of("survives", self.survives, SURVIVORS)
+        if (self.forget is None) != (self.forget_after is None):
+            raise InputError(say("mishap.forget_needs_both"))
+        if self.forget is not None:
+            object.__setattr__(self, "forget", page_name(self.forget))
+            if not self.driver.can_forget():
+                message = "mishap.cannot_forget" if self.driver.remembers else "mishap.nothing_to_forget"
+                raise InputError(say(message, method=self.driver.label()))
+
+    @property
+    def memories(self) -> int:
+        return self.workers if self.worker_memory == "own" else 1
+
+    @property
+    def has_mishap(self) -> bool:
+        """Workers that share a memory crawl just as one would."""
+        return bool(self.crash_after or self.forget or self.memories > 1)
+
+    @property
+    def memory_survives(self) -> bool:
+        return (self.survives or self.driver.survives) in ("memory", "both")
+
+    @property
+    def queue_survives(self) -> bool:
+        return (self.survives or self.driver.survives) in ("queue", "both")
+
+    def without_mishaps(self) -> "Settings":
+        return replace(self, **{name: getattr(Settings, name) for name in MISHAP_SETTINGS})
 
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         """These settings with `changes`, which may come straight from a file."""

@@ -1,8 +1,8 @@
 """A method's track beside the log: its answer to each check, what that changed, and its memory."""
 
 import heapq
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import compress, pairwise
 from operator import not_
 from typing import NamedTuple
@@ -35,6 +35,7 @@ class Changes(NamedTuple):
     step: Numbers
     slot: Numbers
     value: Numbers
+    memory: Numbers | None = None  # Which worker's, if they may each have one.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,15 +50,24 @@ class Track:
     changes: Changes  # A slot's value is the page that took it, or NOBODY once it is given up.
     work: Numbers | None = None  # For each step.
     slots: Numbers | None = None  # For each page, the slots that it takes or would take.
+    causes: Mapping[int, str] = field(default_factory=dict)  # By step, why it called a URL new once more.
+    exposed: Sequence[str] = ()  # The other URLs that it forgot along with the one removed.
 
     @property
     def total(self) -> Figures:
         return Figures(*self.memory[-1], self.collisions.size, self.mistakes.size)
 
     def holder(self, slot: int, step: int) -> int:
-        """The page that holds the slot at that step, or NOBODY."""
+        """The page that last took the slot by that step, or NOBODY if the slot is free."""
         values = self.changes.value[(self.changes.slot == slot) & (self.changes.step <= step)]
-        return int(values[-1]) if values.size else NOBODY
+        takers = values[values != NOBODY]
+        return int(takers[-1]) if 2 * takers.size > values.size else NOBODY
+
+    @property
+    def slots_taken(self) -> int:
+        """At the end, in any memory."""
+        _, slots = np.unique(self.changes.slot, return_inverse=True)
+        return int(np.count_nonzero(np.bincount(slots, np.where(self.changes.value == NOBODY, -1, 1))))
 
 
 def final_figures(method: Method, checked: Sequence[str], fetched: Sequence[str]) -> Figures:

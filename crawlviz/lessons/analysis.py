@@ -92,7 +92,7 @@ class Analysis:
 
     @cached_property
     def lost(self) -> list[str]:
-        return self.labels([*self.run.loss.false_positives, *self.run.loss.cut_off])
+        return self.labels(self.run.loss.pages)
 
     @cached_property
     def fetch_order(self) -> list[str]:

@@ -23,9 +23,21 @@ RUN_FACTS: dict[str, Callable[[Analysis], Value]] = {
     "md5_bits": lambda s: s.run.sizes.md5_bits,
     "hash_seed": lambda s: s.run.sizes.hash_seed,
     "exact": lambda s: (
-        s.run.settings.driver.remembers and not (s.run.outcome.false_positives or s.run.log.refetches.size)
+        s.run.settings.driver.remembers
+        and not (s.run.outcome.false_positives or s.run.refetched or s.run.loss)
     ),
-    "keeps_urls": lambda s: s.run.settings.driver.exact and s.run.settings.driver.remembers,
+    "keeps_urls": lambda s: (
+        s.run.settings.driver.exact and not (s.run.settings.driver.forgets or s.run.settings.has_mishap)
+    ),
+    "workers": lambda s: s.run.settings.workers,
+    "memories": lambda s: s.run.settings.memories,
+    "queue_survives": lambda s: s.run.settings.queue_survives,
+    "memory_survives": lambda s: s.run.settings.memory_survives,
+    "refetched": lambda s: s.labels(s.run.refetched),
+    "stranded": lambda s: s.labels(s.run.loss.stranded),
+    "exposed": lambda s: (
+        s.labels(s.run.track(s.run.settings.method).exposed) if s.run.settings.forget else []
+    ),
     "pages": lambda s: len(s.reachable),
     "links": lambda s: sum(len(s.run.graph.pages[page]) for page in s.reachable),
     "start": lambda s: s.labels(s.run.start),
@@ -58,7 +70,7 @@ RUN_FACTS: dict[str, Callable[[Analysis], Value]] = {
 def _share_of_bits_set(analysis: Analysis, method: str) -> float | None:
     kind = analysis.run.watchers[method]
     shape = kind.shape(analysis.run.sizes)
-    return analysis.run.track(method).changes.slot.size / shape[0] if shape and kind.view == "cells" else None
+    return analysis.run.track(method).slots_taken / shape[0] if shape and kind.view == "cells" else None
 
 
 METHOD_FACTS: dict[str, Callable[[Analysis, str], Value]] = {

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from crawlviz.crawl.settings import MISHAP_SETTINGS
 from crawlviz.graph.model import LinkGraph
 from crawlviz.lessons.language import Clause
 
@@ -65,3 +66,8 @@ class Lesson:
     next: str | None = None  # The built-in lesson that follows.
     # What is said as the lesson opens. The rest is written for other states, so leaving it out withholds nothing.
     shown_at_first: frozenset[Statement] = frozenset()
+
+    @property
+    def expects_mishaps(self) -> bool:
+        changes = [self.graph.settings, *(offer.settings for offer in self.tries)]
+        return any(name in each for each in changes for name in MISHAP_SETTINGS)

@@ -7,7 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from crawlviz.crawl.engine import Event
-from crawlviz.crawl.log import FETCH, QUEUE, SKIP_MISTAKEN, SKIP_QUEUED, SKIP_VISITED, steps_where
+from crawlviz.crawl.log import (
+    CRASH,
+    FETCH,
+    FORGET,
+    NOBODY,
+    QUEUE,
+    SKIP_MISTAKEN,
+    SKIP_QUEUED,
+    SKIP_VISITED,
+    steps_where,
+)
 from crawlviz.crawl.run import Run
 from crawlviz.crawl.track import COLLISION, NEW, UNASKED, Track
 from crawlviz.lessons.analysis import Analysis
@@ -46,6 +56,8 @@ MOMENTS: dict[str, Finder] = {
     "skip_visited": _events(SKIP_VISITED),
     "skip_queued": _events(SKIP_QUEUED),
     "skip_mistaken": _events(SKIP_MISTAKEN),
+    "crash": _events(CRASH),
+    "forget": _events(FORGET),
     "stored": _answers(NEW),
     "collision": _answers(COLLISION),
     "false_positive": lambda _, track: track.mistakes if track else _NEVER,
@@ -87,7 +99,8 @@ class Moment:
         ):
             return {}
         slots = track.slots[log.page[self.step - 1]].tolist()
-        return {slot: log.names[track.holder(slot, self.step)] for slot in slots}
+        step = self.step - (self.event.kind == "forget")  # What it had, until then.
+        return {slot: log.names[page] for slot in slots if (page := track.holder(slot, step)) != NOBODY}
 
     def is_drawn_as(self, view: str) -> bool:
         return self.track is not None and self.track.method.view == view
@@ -151,6 +164,7 @@ STEP_FACTS: dict[str, Callable[[Moment], Value]] = {
     "bucket": lambda m: int(m.buckets[-1]),
     "culprits": lambda m: m.culprits,
     "behind": Moment.behind,
+    "worker": lambda m: int(m.analysis.run.log.workers(m.analysis.run.settings.workers)[m.step - 1]) + 1,
     "mistaken": lambda m: m.event.reason == "false_positive",
 }
 

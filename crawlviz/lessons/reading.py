@@ -174,7 +174,9 @@ def _settings(table: Table, key: str) -> Table:
     for name, value in changes.items():
         if isinstance(value, list | dict) or (isinstance(value, int) and value.bit_length() > 64):
             raise InputError(f"The setting {name!r} must be one word or a number of ordinary size.")
-    Settings().updated(changes)
+    Settings().updated(
+        {name: value for name, value in changes.items() if name not in ("forget", "forget_after")}
+    )
     for name, most in MAX_SETTINGS.items():
         if changes.get(name, 0) > most:
             raise InputError(f"In a lesson, {name} may be at most {most:,}.")

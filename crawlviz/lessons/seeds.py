@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from crawlviz.crawl.fast import find_outcome
-from crawlviz.crawl.run import Loss, Run
+from crawlviz.crawl.loss import Loss
+from crawlviz.crawl.run import Run
 from crawlviz.methods import BloomFilter, UrlSet
 from crawlviz.methods.formulas import MAX_HASHES
 from crawlviz.methods.hashing import MAX_SEED, positions
@@ -31,7 +32,12 @@ def losses_on_other_seeds(run: Run) -> list[int] | None:
     """The pages that the driver loses with each of the other seeds."""
     sizes, pages, driver = run.sizes, run.graph.pages, run.settings.driver
     bits, hashes = driver.shape(sizes) or (0, 0)
-    if driver.view != "cells" or bits > MAX_BITS_SWEPT or len(pages) * hashes > MAX_HASHES_A_CRAWL:
+    if (
+        run.settings.has_mishap
+        or driver.view != "cells"
+        or bits > MAX_BITS_SWEPT
+        or len(pages) * hashes > MAX_HASHES_A_CRAWL
+    ):
         return None
     seeded = (replace(sizes, hash_seed=seed) for seed in other_seeds(run))
     return [len(Loss.of(pages, find_outcome(pages, run.start, run.settings, each))) for each in seeded]

@@ -1,6 +1,7 @@
 """A lesson told about the current run: only what is true of it, with its numbers."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple, TypedDict
 
@@ -54,6 +55,8 @@ class LessonData(TypedDict):
 
 def tell(lesson: Lesson, run: Run) -> LessonData:
     """The lesson's question, stops, answer and buttons for `run`, as plain data."""
+    if run.settings.has_mishap and not lesson.expects_mishaps:  # Its words take a sound crawl for granted.
+        lesson = replace(lesson, questions=(), stops=(), answers=(), asks=())
     analysis = Analysis(run, lesson.variants)
     said = true_statements(lesson, analysis)
     shown = shown_statements(lesson, said)
@@ -117,6 +120,5 @@ def _panel(stop: Statement, run: Run) -> str | None:
 
 def _is_worth_trying(offer: Try, analysis: Analysis) -> bool:
     settings = analysis.run.settings
-    return settings.updated(offer.settings) != settings and holds(
-        offer.when, partial(look_up, analysis, None)
-    )
+    changes_any = any(getattr(settings, name) != value for name, value in offer.settings.items())
+    return changes_any and holds(offer.when, partial(look_up, analysis, None))

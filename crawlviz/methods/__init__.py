@@ -2,6 +2,7 @@
 
 from crawlviz.methods.bitmap import Bitmap
 from crawlviz.methods.bloom import BloomFilter
+from crawlviz.methods.counting import CountingFilter
 from crawlviz.methods.hash_table import HashTable
 from crawlviz.methods.md5_set import Md5Set
 from crawlviz.methods.method import Kind, Method, NoMemory, Sizes
@@ -12,7 +13,17 @@ from crawlviz.methods.url_set import UrlSet
 
 METHODS: dict[str, Kind] = {
     kind.name: kind
-    for kind in (UrlList, TextFile, UrlSet, HashTable, Md5Set, SqliteTable, Bitmap, BloomFilter)
+    for kind in (
+        UrlList,
+        TextFile,
+        UrlSet,
+        HashTable,
+        Md5Set,
+        SqliteTable,
+        Bitmap,
+        BloomFilter,
+        CountingFilter,
+    )
 }
 
 __all__ = ["METHODS", "Bitmap", "BloomFilter", "Kind", "Md5Set", "Method", "NoMemory", "Sizes", "UrlSet"]

@@ -14,7 +14,7 @@ class BloomFilter(BitArray):
                 seen = False
         return seen
 
-    name, colours = "bloom", ("#00808c", "#3cc8d4")
+    name, sharing, colours = "bloom", "redis", ("#00808c", "#3cc8d4")
 
     @classmethod
     def shape(cls, sizes: Sizes) -> tuple[int, int]:

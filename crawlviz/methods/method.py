@@ -40,10 +40,14 @@ class Method:
     exact: ClassVar[bool] = False  # True promises that it never takes a new URL for seen.
     remembers: ClassVar[bool] = True
     durable: ClassVar[bool] = False  # What it keeps is on disk.
+    survives: ClassVar[Literal["nothing", "memory", "both"]] = (
+        "nothing"  # A crash. "both" keeps the queue too.
+    )
     scans: ClassVar[bool] = False  # A check reads all that it keeps.
-    sharing: ClassVar[Literal["no", "lock", "machine"]] = "no"  # Between processes.
+    sharing: ClassVar[Literal["no", "lock", "machine", "redis"]] = "no"  # Between processes.
     work_unit: ClassVar[Literal["lookups", "comparisons", "lines", "queries", "bits"]] = "lookups"
     view: ClassVar[View] = "rows"  # How the player draws its insides.
+    slot_counts_to: ClassVar[int] = 1  # More for a counter.
     featured: ClassVar[bool] = False  # Its panel is always in view.
     colours: ClassVar[tuple[str, str]] = ("#6b7480", "#a9b3bf")  # On light, and on dark.
 
@@ -54,6 +58,14 @@ class Method:
     def check_all(self, urls: Iterable[str]) -> list[bool]:
         """The answers of `check` for each URL in turn."""
         return [self.check(url) for url in urls]
+
+    def forget(self, url: str) -> bool:
+        """Take `url` out if it would be called seen, and say whether it would. Few methods need this."""
+        raise NotImplementedError
+
+    @classmethod
+    def can_forget(cls) -> bool:
+        return cls.forget is not Method.forget
 
     @classmethod
     def sized(cls, sizes: Sizes) -> Self:
@@ -123,6 +135,10 @@ class Method:
     def buckets(self, urls: Sequence[str]) -> tuple[Numbers, Numbers]:
         """For the "buckets" view: each URL's hash, and the number of buckets once it is in."""
         raise NotImplementedError
+
+    def shares_a_bucket(self, url: str) -> bool:
+        """Whether a URL that it has just taken in has company there."""
+        return False
 
     def mark_done(self, urls: Sequence[str]) -> None:
         """Hear that these pages were fetched. Only the database keeps that."""

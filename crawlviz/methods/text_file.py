@@ -21,11 +21,20 @@ class TextFile(Method):
 
     name, view, work_unit, sharing = "file", "numbered", "lines", "lock"
     forgets, exact, scans, durable = False, True, True, True
+    survives = "memory"
 
     def check_new(self, urls: Sequence[str]) -> list[bool]:
         self.file.seek(0, os.SEEK_END)
         self.file.writelines(map(as_line, urls))
         return [False] * len(urls)
+
+    def forget(self, url: str) -> bool:
+        self.file.seek(0)
+        lines = self.file.readlines()
+        self.file.seek(0)
+        self.file.writelines(line for line in lines if line != as_line(url))
+        self.file.truncate()
+        return as_line(url) in lines
 
     def memory(self, kept: Kept) -> Memory:
         return Memory(self.file.seek(0, os.SEEK_END), kept.utf8_bytes)

@@ -26,6 +26,11 @@ class UrlList(Method):
             self.urls.append(url)
         return [False] * len(urls)
 
+    def forget(self, url: str) -> bool:
+        if was_in := url in self.urls:
+            self.urls.remove(url)
+        return was_in
+
     def memory(self, kept: Kept) -> Memory:
         return kept.inside(sys.getsizeof(self.urls))
 

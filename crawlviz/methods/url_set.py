@@ -20,6 +20,11 @@ class UrlSet(Method):
     name, colours = "set", ("#0b6bb0", "#56aef0")
     forgets, exact, featured = False, True, True
 
+    def forget(self, url: str) -> bool:
+        was_in = url in self.urls
+        self.urls.discard(url)
+        return was_in
+
     def memory(self, kept: Kept) -> Memory:
         return kept.inside(sys.getsizeof(self.urls))
 

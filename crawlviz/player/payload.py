@@ -1,23 +1,24 @@
 """A run as data for the player. `web/replay/payload.js` has the same types, and a test holds the two together."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypedDict
 
 import numpy as np
 
 from crawlviz.crawl.explain import trapping_cycle
-from crawlviz.crawl.log import FETCH, NOBODY, QUEUE, SKIP_MISTAKEN, Log
+from crawlviz.crawl.log import NOBODY
+from crawlviz.crawl.loss import REFETCH_CAUSES
 from crawlviz.crawl.run import Run
-from crawlviz.crawl.track import Track
+from crawlviz.crawl.track import Changes, Track
 from crawlviz.messages import say
 from crawlviz.methods.method import Numbers, View
 from crawlviz.methods.stores.fast_bits import all_hashes
+from crawlviz.player.marks import state_changes
 
 MAX_STEPS = 2_500_000
 MAX_PAGES = 250_000
 MOST_URLS_WATCHED_AT_ONCE = 20_000
-STATES = ("undiscovered", "unreachable", "queued", "visited", "falsePositive", "cutOff", "starved")
 HASHES_SENT = 3
 _TRAP_SHOWN = 200
 
@@ -28,6 +29,7 @@ class ChangesData(TypedDict):
     step: Numbers
     slot: Numbers
     value: Numbers
+    memory: Numbers | None
 
 
 class TrackData(TypedDict):
@@ -45,9 +47,9 @@ class TrackData(TypedDict):
     slots: Numbers | None  # `hashes` for each page, where URLs can share them.
     hashHalves: Numbers | None  # For each page, its first `HASHES_SENT` hashes, low half first.
     work: Numbers | None  # The sum up to each step, where checks differ in cost.
-    tags: list[str] | None  # These three have an entry for each row.
+    tags: list[str] | None  # These two have an entry for each page.
     rowHashes: Numbers | None
-    buckets: Numbers | None
+    buckets: Numbers | None  # How many there are, once it has held 1, 2, 3... URLs.
 
 
 class MethodData(TypedDict):
@@ -55,6 +57,8 @@ class MethodData(TypedDict):
     title: str
     view: View
     featured: bool
+    hasCounters: bool
+    canForget: bool
     isOwn: bool
     source: str  # Of its `check`.
     durable: bool
@@ -62,6 +66,19 @@ class MethodData(TypedDict):
     workUnit: str
     notRun: str | None
     track: TrackData | None  # None for a method that could run means that it waits to be asked for.
+
+
+class MishapsData(TypedDict):
+    workers: int
+    memories: int
+    crashAfter: int  # Or 0, and so is `forgetAfter`.
+    queueSurvives: bool
+    memorySurvives: bool
+    forgetAfter: int
+    resumed: int  # The log's.
+    exposed: Numbers  # The pages that the driver forgets along with the one removed.
+    refetched: Numbers
+    causes: Numbers  # For each of those, an index into `REFETCH_CAUSES`.
 
 
 class RunData(TypedDict):
@@ -78,6 +95,7 @@ class RunData(TypedDict):
     joins: Numbers
     leaves: Numbers
     marks: ChangesData  # The slot is a page, and the value an index into `STATES`.
+    mishaps: MishapsData
     cutOffBy: Numbers  # For each page, the false positive that cuts it off, or NOBODY.
     trap: Numbers  # The start of a cycle that keeps a crawl with no dedup from ending.
     trapLength: int
@@ -105,7 +123,9 @@ class Played(NamedTuple):
             opening |= {link: [] for link in links if link not in opening}
             links_left = links_left - len(links) - 1 if len(links) == len(pages[page]) else 0
         settings = replace(whole.settings, max_fetches=max(1, fetches), normalize=False, **vars(whole.sizes))
-        return cls(Run(replace(whole.graph, pages=opening, start=whole.start), settings), whole)
+        return cls(
+            Run(replace(whole.graph, pages=opening, start=whole.start), settings, is_whole=False), whole
+        )
 
     @property
     def can_wait(self) -> set[str]:
@@ -131,10 +151,10 @@ class Played(NamedTuple):
 
 
 def run_data(played: Played, later: Container[str] = ()) -> RunData:
-    run, log = played.run, played.run.log
+    run, log, settings = played.run, played.run.log, played.run.settings
     numbers = {name: number for number, name in enumerate(log.names)}
 
-    def numbered(names: list[str]) -> Numbers:
+    def numbered(names: Sequence[str]) -> Numbers:
         return np.array([numbers[name] for name in names], dtype=np.int64)
 
     cut_off_by = np.full(len(numbers), NOBODY)
@@ -153,7 +173,19 @@ def run_data(played: Played, later: Container[str] = ()) -> RunData:
         "source": log.source,
         "joins": log.joins,
         "leaves": log.leaves,
-        "marks": _marks(log, numbered(run.unreachable), cut_off_by),
+        "marks": _changes_data(state_changes(run, numbers, cut_off_by)),
+        "mishaps": {
+            "workers": settings.workers,
+            "memories": settings.memories,
+            "crashAfter": settings.crash_after or 0,
+            "queueSurvives": settings.queue_survives,
+            "memorySurvives": settings.memory_survives,
+            "forgetAfter": settings.forget_after or 0,
+            "resumed": log.resumed,
+            "exposed": numbered(run.track(settings.method).exposed if settings.forget else []),
+            "refetched": numbered(list(run.refetched)),
+            "causes": np.array(list(map(REFETCH_CAUSES.index, run.refetched.values())), dtype=np.int64),
+        },
         "cutOffBy": cut_off_by,
         "trap": numbered(trap[:_TRAP_SHOWN]),
         "trapLength": len(trap),
@@ -170,20 +202,8 @@ def _in_words(run: Run) -> str:
     )
 
 
-def _marks(log: Log, unreachable: Numbers, cut_off_by: Numbers) -> ChangesData:
-    """When each page changes state. A page that is refused may still be let through later, and fetched."""
-    queued, visited, refused = (log.first_of(log.steps_of(kind)) for kind in (QUEUE, FETCH, SKIP_MISTAKEN))
-    cut_off = np.append(refused, 0)[cut_off_by]
-    # Pages that never get their turn are starved from the first repeated fetch on.
-    starved = np.where((visited + refused + cut_off) == 0, log.refetches[0] if log.refetches.size else 0, 0)
-    starved[unreachable] = 0
-    queued[(starved > 0) & (queued > starved)] = 0
-    steps = np.stack([queued * 0, queued * 0, queued, visited, refused, cut_off, starved])  # A row a state.
-    happens = steps > 0
-    happens[STATES.index("unreachable"), unreachable] = True
-    states, pages = happens.nonzero()
-    in_order = steps[happens].argsort(kind="stable")
-    return {"step": steps[happens][in_order], "slot": pages[in_order], "value": states[in_order]}
+def _changes_data(changes: Changes) -> ChangesData:
+    return {"step": changes.step, "slot": changes.slot, "value": changes.value, "memory": changes.memory}
 
 
 def _method_data(played: Played, name: str, waits: bool) -> MethodData:
@@ -194,6 +214,8 @@ def _method_data(played: Played, name: str, waits: bool) -> MethodData:
         "title": kind.label(),
         "view": kind.view,
         "featured": kind.featured,
+        "hasCounters": kind.slot_counts_to > 1,
+        "canForget": kind.can_forget(),
         "isOwn": kind in run.settings.own_methods,
         "source": kind.source(),
         "durable": kind.durable,
@@ -208,13 +230,13 @@ def _track_data(played: Played, track: Track) -> TrackData:
     run, method, changes = played.run, track.method, track.changes
     slots, hashes = method.shape(run.sizes) or (0, 1)
     bits = slots if method.view == "cells" else slots.bit_length() - 1
-    row_hashes, buckets = method.buckets(run.log.checked) if method.view == "buckets" else (None, None)
+    row_hashes, buckets = method.buckets(run.log.names) if method.view == "buckets" else (None, None)
     tags = hash_halves = None
     if method.view == "cells" and len(run.log.names) <= MOST_URLS_WATCHED_AT_ONCE:
         whole = all_hashes(run.log.names, min(hashes, HASHES_SENT), run.sizes.hash_seed)
         hash_halves = whole.T.astype("<u8", order="C").view("<i4").astype(np.int64)
     if method.view == "fingerprints":
-        tags = [method.tag(url)[-((bits + 3) // 4) :][:12] for url in run.log.names_at(changes.step)]
+        tags = [method.tag(url)[-((bits + 3) // 4) :][:12] for url in run.log.names]
     return {
         "verdicts": track.verdicts,
         "mistakes": track.mistakes,
@@ -223,7 +245,7 @@ def _track_data(played: Played, track: Track) -> TrackData:
         "sampled": track.sampled,
         "bytes": np.array([memory.bytes for memory in track.memory]),
         "payloadBits": np.array([round(8 * memory.payload_bytes) for memory in track.memory]),
-        "changes": {"step": changes.step, "slot": changes.slot, "value": changes.value},
+        "changes": _changes_data(changes),
         "pagesLost": len(played.whole.loss_of(method.name)),
         "bits": bits,
         "hashes": hashes,

@@ -20,6 +20,11 @@ class ProbeData(TypedDict):
     methods: dict[str, Answer]
 
 
+def require_testable(run: Run) -> None:
+    if run.settings.has_mishap:
+        raise InputError(say("mishap.no_testing"))
+
+
 def probe_data(run: Run, url: str) -> ProbeData:
     methods: dict[str, Answer] = {}
     for name, kind in run.watchers.items():
@@ -35,6 +40,7 @@ def probe_data(run: Run, url: str) -> ProbeData:
 
 def false_positive_at(run: Run, step: int, prefix: str) -> str:
     """A new URL that the driver would refuse at `step`; or Bloom, if the driver can't be fooled or asked."""
+    require_testable(run)
     driver = run.settings.driver
     kind = BloomFilter if driver.exact or driver.forgets else driver
     if not any(run.log.first_checks[:1] <= step):

@@ -14,19 +14,19 @@ import pytest
 from hypothesis import given
 
 import crawlviz
-from crawlviz.crawl import log, track
+from crawlviz.crawl import log, loss, track
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import Settings
 from crawlviz.graph.generate import generate
 from crawlviz.graph.sections import Section
 from crawlviz.messages import catalogue, say
-from crawlviz.player import payload
+from crawlviz.player import marks, payload
 from crawlviz.player.assets import WEB
 from crawlviz.player.packing import pack
 from crawlviz.player.payload import Played, run_data
 from crawlviz.player.scene import NetworkData, SceneData, scene_data
-from tests.support import OWN, any_settings, graphs, require_program
+from tests.support import OWN, any_settings, graphs, require_program, runs_with_mishaps
 
 HERE = Path(__file__).parent
 
@@ -51,22 +51,31 @@ def check_frame(frame, run, events):
     """`events` are those up to the frame's step."""
     if events:
         assert frame["event"] == [events[-1].get(key) for key in ("kind", "url", "from", "reason")]
-    queue = ORDERS[run.settings.order]()
+    queue, in_flight = ORDERS[run.settings.order](), []
     for event in events:
-        if event["kind"] == "queue":
+        if event["kind"] == "crash":
+            in_flight = [event["url"]] * run.settings.queue_survives
+            queue = queue if in_flight else ORDERS[run.settings.order]()
+        elif event["kind"] == "forget":
+            continue
+        elif event["kind"] == "fetch" and in_flight:
+            in_flight = []
+        elif event["kind"] == "queue":
             queue.append((event["url"], None))
         elif event["kind"] == "fetch" or run.settings.check_at == "fetch":
             queue.pop()
     fetched = Counter(event["url"] for event in events if event["kind"] == "fetch")
     skips = Counter(event["url"] for event in events if event["kind"] == "skip")
     counts = [frame["counts"][name] for name in ("queued", "fetches", "visited", "skipped")]
-    assert counts == [len(queue), fetched.total(), len(fetched), skips.total()]
-    assert frame["queue"] == [queue.pop()[0] for _ in range(min(12, len(queue)))]
+    assert counts == [len(queue) + len(in_flight), fetched.total(), len(fetched), skips.total()]
+    assert frame["queue"] == (in_flight + [queue.pop()[0] for _ in range(len(queue))])[:12]
     assert Counter(frame["skips"]) == skips
-    assert {page for page, state in frame["states"].items() if state in ("visited", "current")} == set(
-        fetched
-    )
+    assert {
+        page for page, state in frame["states"].items() if state in ("visited", "refetched", "current")
+    } == set(fetched)
     assert not re.search(r"undefined|NaN|null|\{", frame["sentence"])
+    if run.settings.crash_after:  # The fetch that resumes is no check, which the rest takes for granted.
+        return
     links = [
         (e["from"], e["url"]) if e["from"] and e["kind"] in ("skip", run.settings.check_at) else None
         for e in events
@@ -86,6 +95,7 @@ def test_the_unit_tests_pass():
 def test_every_step_of_many_small_runs():
     runs = []
     given(graphs, any_settings)(lambda graph, settings: runs.append(Run(graph, settings)))()
+    given(runs_with_mishaps())(lambda run: runs.append(run))()
     cycle = crawlviz.LinkGraph.of({"a": ["b"], "b": ["c", "b"], "c": ["d", "a"], "d": ["a"]})
     runs += [Run(cycle, Settings(method=kind.name, own_methods=OWN)) for kind in OWN]
     shown = in_node([sent(run, range(len(run.log) + 1)) for run in runs])["runs"]
@@ -94,6 +104,8 @@ def test_every_step_of_many_small_runs():
         data = run.as_data(events=True)
         for step, frame in enumerate(played["frames"]):
             check_frame(frame, run, data["events"][:step])
+        assert frame["counts"]["refetched"] == len(data["refetched"])
+        assert frame["counts"]["queued"] or "queued" not in frame["states"].values()
         for name, figures in data["methods"].items():
             last = frame["methods"][name]
             assert [last[key] for key in ("bytes", "payloadBytes", "collisions", "falsePositives")] == [
@@ -217,8 +229,20 @@ def as_jsdoc(kind):
 def test_both_languages_declare_the_same_payload():
     declared = re.sub(r"\n \*|\s", "", (WEB / "replay" / "payload.js").read_text(encoding="utf-8"))
     scene = (Section, NetworkData, SceneData)
-    for kind in (payload.ChangesData, payload.TrackData, payload.MethodData, payload.RunData, *scene):
+    for kind in (
+        payload.ChangesData,
+        payload.TrackData,
+        payload.MethodData,
+        payload.MishapsData,
+        payload.RunData,
+        *scene,
+    ):
         fields = ",".join(f"{name}:{as_jsdoc(each)}" for name, each in typing.get_type_hints(kind).items())
         assert f"{{{{{fields}}}}}{kind.__name__}" in declared.replace(",}}", "}}")
-    for name, words in (("KINDS", log.KINDS), ("STATES", payload.STATES), ("VERDICTS", track.VERDICTS)):
-        assert f"{name}={json.dumps(words, separators=',:')}" in declared
+    for name, words in (
+        ("KINDS", log.KINDS),
+        ("STATES", marks.STATES),
+        ("REFETCH_CAUSES", loss.REFETCH_CAUSES),
+        ("VERDICTS", track.VERDICTS),
+    ):
+        assert f"{name}={json.dumps(words, separators=',:')}" in declared.replace(",]", "]")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crawlviz.crawl.fast import find_outcome
-from crawlviz.crawl.run import Loss
+from crawlviz.crawl.loss import Loss
 from crawlviz.crawl.settings import Settings
 from crawlviz.graph.model import Pages
 from crawlviz.graph.reach import reach
@@ -18,7 +18,7 @@ class Trials:
     """Gives the figures that a `Run` would, for a Bloom filter of any size, hashes and seed."""
 
     def __init__(self, pages: Pages, start: Sequence[str], settings: Settings) -> None:
-        self._pages, self._start = pages, start
+        self._pages, self._start, settings = pages, start, settings.without_mishaps()
         self._settings, self._sizes = replace(settings, method=BloomFilter.name), settings.sizes(1)
         self.reachable = reach(pages, start)
         # The URLs that a crawl with no mistakes checks, in order.

@@ -8,7 +8,7 @@ import numpy as np
 
 from crawlviz.errors import InputError, require_whole
 from crawlviz.methods.formulas import MAX_HASHES
-from crawlviz.methods.hashing import MAX_SEED
+from crawlviz.methods.hashing import MAX_SEED, positions
 from crawlviz.methods.memory import Kept, Memory, bits_as_bytes
 from crawlviz.methods.method import Flags, Method, Numbers, Sizes
 from crawlviz.methods.stores.fast_bits import all_positions, check_chunk, found_taken, renumbered
@@ -23,19 +23,30 @@ FEWEST_FOR_NUMPY = 50
 class BitArray(Method):
     view, work_unit = "cells", "bits"
     forgets, featured = False, True
+    slot_bits = 1
 
     def __init__(self, bits: int, hashes: int, seed: int = 0) -> None:
         require_whole("bits", bits, 1, MAX_BITS)
         require_whole("hashes", hashes, 1, MAX_HASHES)
         require_whole("seed", seed, 0, MAX_SEED)
         self.bits, self.hashes, self.seed = bits, hashes, seed
-        self.array = bytearray((bits + 7) // 8)  # Eight bits to a byte, the lowest position first.
+        self.array = bytearray(
+            (bits * self.slot_bits + 7) // 8
+        )  # Eight bits to a byte, the lowest position first.
 
     def is_set(self, bit: int) -> bool:
         return bool(self.array[bit // 8] & 0x80 >> bit % 8)
 
     def set_bit(self, bit: int) -> None:
         self.array[bit // 8] |= 0x80 >> bit % 8
+
+    def forget(self, url: str) -> bool:
+        """This clears bits that other URLs rely on, so they are forgotten too."""
+        own = positions(url, self.bits, self.hashes, self.seed)
+        if was_in := all(map(self.is_set, own)):
+            for bit in own:
+                self.array[bit // 8] &= ~(0x80 >> bit % 8)
+        return was_in
 
     @classmethod
     def shape(cls, sizes: Sizes) -> tuple[int, int]:

@@ -35,6 +35,18 @@ class Chains(Method):
         self._chain_bytes += chain.__sizeof__()
         self.urls.append(url)
 
+    def chain_of(self, url: str) -> list[str]:
+        raise NotImplementedError
+
+    def shares_a_bucket(self, url: str) -> bool:
+        return len(self.chain_of(url)) > 1
+
+    def forget(self, url: str) -> bool:
+        if was_in := url in self.chain_of(url):
+            self.urls.remove(url)
+            self.rebuild(len(self.chains))
+        return was_in
+
     def rebuild(self, buckets: int) -> None:
         self.chains: list[list[str]] = [[] for _ in range(buckets)]
         for bucket, url in zip((self._hashes(self.urls) % buckets).tolist(), self.urls, strict=True):

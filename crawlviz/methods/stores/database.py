@@ -17,6 +17,7 @@ class Database(Method):
     schema: ClassVar[str]
     view, work_unit, sharing = "flags", "queries", "machine"
     forgets, exact, durable = False, True, True
+    survives = "both"
 
     def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="crawlviz-")
@@ -33,6 +34,9 @@ class Database(Method):
         for marks, batch in _batches(urls):
             self.db.execute(f"INSERT INTO urls (url) VALUES {marks}", batch)
         return [False] * len(urls)
+
+    def forget(self, url: str) -> bool:
+        return self.db.execute("DELETE FROM urls WHERE url = ?", (url,)).rowcount > 0
 
     def mark_done(self, urls: Sequence[str]) -> None:
         for marks, batch in _batches(urls):

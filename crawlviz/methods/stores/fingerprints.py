@@ -29,6 +29,11 @@ class Fingerprints(Method):
             return digest
         return (int.from_bytes(digest) >> (MD5_BITS - self.bits)).to_bytes((self.bits + 7) // 8)
 
+    def forget(self, url: str) -> bool:
+        was_in = self.fingerprint(url) in self.fingerprints
+        self.fingerprints.discard(self.fingerprint(url))
+        return was_in
+
     @classmethod
     def sized(cls, sizes: Sizes) -> Self:
         return cls(sizes.md5_bits)

@@ -10,7 +10,8 @@ const MARGIN = 2; // Room for the outline of a cell at the edge.
 export class BitGrid {
   pointedCell = -1;
 
-  constructor(player, card) {
+  constructor(player, card, memory) {
+    this.memory = memory;
     this.player = player;
     this.card = card;
     this.surface = new Surface("bits", () => player.draw());
@@ -31,6 +32,10 @@ export class BitGrid {
     document.addEventListener("pointerdown", (event) => event.composedPath().includes(this.canvas) || this.#point({}));
   }
 
+  get track() {
+    return this.card.method.track.memories[this.memory];
+  }
+
   paintOn(context) {
     const { frame } = this.player;
     this.draw(frame, this.card.method.track.verdict(frame.step), context);
@@ -39,12 +44,12 @@ export class BitGrid {
   draw(frame, verdict, context = this.surface.clear()) {
     const { theme, replay, spotlight } = this.player;
     const { method } = this.card;
-    const { track } = method;
+    const { track } = this;
     const { cells } = track;
     const { bits, hashes } = track.data;
     const { slots: counts, taken } = track.insides(frame.step);
     const pointed = this.pointedCell >= 0 && !this.player.lesson.asking && this.#describeCell(this.pointedCell, frame, counts);
-    const size = say("bits.size", { bits, taken });
+    const size = say(method.hasCounters ? "bits.counters" : "bits.size", { bits, taken });
     setText(this.fullness, pointed || size);
     setText(this.chance, pointed || !taken ? "" : say("bits.chance", { chance: Number(((taken / bits) ** hashes).toPrecision(2)) }));
     setAttribute(this.root, "title", cells < bits ? say("bits.density", { bits: Math.round(bits / cells) }) : "");
@@ -53,8 +58,9 @@ export class BitGrid {
     if (!this.surface.width) return;
 
     this.#arrange(cells);
+    this.written = method.hasCounters && cells === bits ? counts : null; // In place of the cells' numbers.
     for (const [count, group] of Map.groupBy(counts.keys(), (cell) => counts[cell])) {
-      const share = Math.min(1, (count * cells) / bits);
+      const share = method.hasCounters && cells === bits ? Math.min(1, 0.4 + count / 5) : Math.min(1, (count * cells) / bits);
       if (count) this.#paint(context, group, this.player.colourOf(method), 0.2 + 0.8 * share, theme.paper);
       else this.#paint(context, group, theme.line, 0.6, theme.muted);
     }
@@ -62,6 +68,7 @@ export class BitGrid {
     for (const cell of spotlit?.map((bit) => track.cellOf(bit)) ?? []) {
       this.#light(context, cell, counts[cell] ? theme.ink : theme.link);
     }
+    for (const bit of frame.event?.kind === "forget" ? track.changedAt(frame.step) : []) this.#light(context, track.cellOf(bit), theme.queued);
     for (const bit of verdict !== "unasked" && !spotlit ? track.slotsOf(frame.event.page) : []) {
       const setNow = track.changedAt(frame.step).includes(bit);
       this.#light(context, track.cellOf(bit), verdict === "mistake" ? theme.lost : setNow ? theme.current : theme.skipped);
@@ -80,18 +87,18 @@ export class BitGrid {
 
   /** The first bit of a cell that was set, with the page and the step, if one is set by now. */
   #firstSetIn(cell, { step }) {
-    const { track } = this.card.method;
+    const { track } = this;
     const holder = track.holder(track.data.changes.slot.find((bit) => track.cellOf(bit) === cell), step);
     return holder.page === NOBODY ? undefined : holder;
   }
 
   #describeCell(cell, frame, counts) {
-    const { track } = this.card.method;
+    const { track } = this;
     const first = this.#firstSetIn(cell, frame);
     if (!first) return say(track.cells === track.data.bits ? "bits.clear" : "bits.all_clear", { bit: cell });
     const page = clipped(this.player.replay.labels[first.page], 22);
-    const values = { bit: first.slot, page, step: first.step, more: counts[cell] - 1 };
-    return say(values.more ? "bits.set_with_more" : "bits.set", values);
+    const values = { bit: first.slot, page, step: first.step, more: counts[cell] - 1, count: counts[cell] };
+    return say(this.written ? "bits.counted" : values.more ? "bits.set_with_more" : "bits.set", values);
   }
 
   #light(context, cell, colour) {
@@ -108,9 +115,9 @@ export class BitGrid {
     for (const { x, y, width, height } of boxes) context.fillRect(x, y, width, height);
     Object.assign(context, { fillStyle: ink, globalAlpha: 1 });
     const { size, font } = this.player.theme;
-    if (boxes[0].width < size || boxes[0].height < size * 0.7 || this.boxes.length > 128) return;
+    if (boxes[0].width < size || boxes[0].height < size * 0.7 || (this.boxes.length > 128 && !this.written)) return;
     Object.assign(context, { font: font(Math.min(1.05, Math.max(0.68, (0.5 * Math.min(boxes[0].height, boxes[0].width)) / size))), textAlign: "center", textBaseline: "middle" });
-    boxes.forEach(({ x, y, width, height }, i) => context.fillText(cells[i], x + width / 2, y + height / 2 + 0.5));
+    boxes.forEach(({ x, y, width, height }, i) => context.fillText(this.written?.[cells[i]] ?? cells[i], x + width / 2, y + height / 2 + 0.5));
   }
 
   #arrange(cells) {

@@ -10,14 +10,15 @@ export class Card {
 
   constructor(player, { name, title, view, featured, colours }) {
     this.player = player;
-    this.insides = view === "cells" ? new BitGrid(player, this) : new Rows(player, this);
+    this.views = [];
+    this.memories = el("div.memories");
     this.verdict = el("span.verdict");
     this.use = el("button.use", { onclick: () => player.request({ action: "changeSettings", settings: { method: name } }) });
     this.bar = el("i");
     this.memory = el("div.memory");
     this.figures = el("div.figures");
     this.notRun = el("p.not-run");
-    this.body = el("div.body", {}, this.memory, el("div.bar", {}, this.bar), this.figures, this.insides.root);
+    this.body = el("div.body", {}, this.memory, el("div.bar", {}, this.bar), this.figures, this.memories);
     const header = el("header", {}, el("h3", {}, title), this.verdict, this.use);
     const about = { "data-method": name, "data-view": view, "aria-label": title };
     this.root = el(featured ? "section.card" : "section.card.more", about, header, this.body, this.notRun);
@@ -29,6 +30,15 @@ export class Card {
     this.#said = "";
     const { replay, request } = this.player;
     const { title, notRun } = method;
+    const { memories } = replay.mishaps.settings;
+    const View = method.view === "cells" ? BitGrid : Rows;
+    while (this.views.length < memories) this.views.push(new View(this.player, this, this.views.length));
+    const shown = this.views.slice(0, memories).map(({ root }) => root);
+    if (this.memories.children.length !== memories) fill(this.memories, ...shown);
+    this.memories.classList.toggle("several", memories > 1);
+    this.memories.style.setProperty("--across", memories > 4 ? Math.ceil(memories / 2) : memories);
+    shown.forEach((root, at) => setAttribute(root, "data-worker", say("panel.worker", { worker: at + 1 })));
+    this.insides = this.views[0];
     const isUsed = replay.driver === method;
     this.root.classList.toggle("in-use", isUsed);
     this.use.textContent = isUsed ? say("panel.in_use") : say("panel.use");
@@ -60,7 +70,11 @@ export class Card {
       this.#sayCollisions(figures, isEnd);
     }
     this.#said = said;
-    this.insides.draw(frame, verdict);
+    const asked = this.player.replay.mishaps.memoryAt(frame.step);
+    track.memories.forEach((_, at) => {
+      this.views[at].root.classList.toggle("asked-now", at === asked && verdict !== "unasked");
+      this.views[at].draw(frame, at === asked ? verdict : "unasked");
+    });
   }
 
   #sayMemory({ bytes: size, payloadBytes, measuredAt }, step, baseline, baseBytes) {
@@ -88,7 +102,7 @@ export class Card {
       !canErr && figure("harmless", view === "buckets" ? "all_harmless" : "collisions", harmless),
       canErr && track.data.hashes > 1 ? figure("harmless", "harmless", harmless) : null,
     );
-    const hasTotal = isEnd && falsePositives + track.data.pagesLost > 0;
+    const hasTotal = isEnd && canErr && falsePositives + track.data.pagesLost > 0 && !this.player.replay.mishaps.any;
     this.figures.classList.toggle("with-total", Boolean(hasTotal));
     if (hasTotal) this.figures.append(figure("pagesLost", isUsed ? "total_lost" : "total_would_lose", track.data.pagesLost));
   }

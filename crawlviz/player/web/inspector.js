@@ -1,6 +1,7 @@
 // The pane under the bit arrays. It shows one thing at a time, so that nothing ever covers the graph.
 import { closeButton, el, fill, setText } from "./dom.js";
 import { LostPages } from "./panes/lost.js";
+import { MishapsPane } from "./panes/mishaps.js";
 import { Pictures } from "./pictures/pictures.js";
 import { Search } from "./search.js";
 import { Share } from "./share.js";
@@ -18,6 +19,7 @@ export class Inspector {
     const { menu, request } = player;
     this.panes = {
       story: new Story(player),
+      mishaps: new MishapsPane(player),
       pictures: new Pictures(player),
       search: new Search(player),
       test: new UrlTest(player),
@@ -30,6 +32,7 @@ export class Inspector {
     opener("take", "pictures");
     if (request) {
       opener("ask", "test");
+      opener("ask", "mishaps");
       opener("take", "share");
     }
     this.title = el("h3");

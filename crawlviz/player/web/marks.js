@@ -59,6 +59,21 @@ const PAINTERS = {
       [0.44, -0.3],
     ]);
   },
+  refetched(context, r, theme) {
+    disc(context, r);
+    paint(context, theme.skipped);
+    glyph(context, r, theme.paper, [[-0.25, -0.42], [-0.25, 0.42]], [[0.25, -0.42], [0.25, 0.42]]);
+  },
+  stranded(context, r, theme) {
+    context.beginPath();
+    context.roundRect(-r * 0.9, -r * 0.9, r * 1.8, r * 1.8, r / 4);
+    paint(context, theme.paper, theme.lost, r < DETAIL_FROM_RADIUS ? [] : [r / 2.6, r / 4.2]);
+  },
+  exposed(context, r, theme) {
+    disc(context, r);
+    context.lineWidth = Math.max(2.5, r / 4);
+    paint(context, "transparent", theme.queued, [r / 2, r / 4]);
+  },
   error(context, r, theme) {
     disc(context, r);
     paint(context, theme.muted);

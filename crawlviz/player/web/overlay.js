@@ -3,6 +3,7 @@ import { pointOn, strokeLinks } from "./curves.js";
 import { isInView, LABEL_SCALE, overlapsAny } from "./labels.js";
 import { PageLayer } from "./page-layer.js";
 import { clipped } from "./format.js";
+import { say } from "./words/messages.js";
 import { number } from "./words/numbers.js";
 
 const TRAIL_UP_TO_PAGES = 160;
@@ -93,7 +94,7 @@ export class Overlay {
   get #eventColour() {
     const { kind, reason } = this.frame.event;
     if (reason === "false_positive") return this.theme.lost;
-    return { queue: this.theme.queued, fetch: this.theme.current, skip: this.theme.skipped }[kind];
+    return { queue: this.theme.queued, fetch: this.theme.current, skip: this.theme.skipped }[kind] ?? this.theme.ink;
   }
 
   #paintCycles() {
@@ -170,6 +171,7 @@ export class Overlay {
       falsePositive: theme.lost,
       cutOff: theme.lost,
       starved: theme.lost,
+      stranded: theme.lost,
       undiscovered: theme.muted,
       unreachable: theme.muted,
     };
@@ -193,10 +195,17 @@ export class Overlay {
       const middle = pointOn(points[source], points[target], 0.5, this.view);
       this.pill(`×${times}`, middle, { colour: theme.card, ink: theme.ink });
     }
+    const { mishaps } = this.player.replay;
+    const fetchers = mishaps.settings.workers > 1 ? mishaps.fetchers(frame.step) : null;
     for (const page of this.labels.keys()) {
       const corner = { x: points[page].x - radius - theme.size * 0.4, y: points[page].y - radius * 0.55 };
-      if (frame.skips[page]) this.pill(number(frame.skips[page]), corner, { colour: theme.skipped });
-      else if (frame.fetches[page] > 1) this.pill(`${frame.fetches[page]}×`, corner, { colour: theme.lost });
+      // One badge a page: who fetched it, else how often, else how often it was skipped.
+      if (fetchers?.has(page)) {
+        const workers = [...fetchers.get(page)].sort().join("·");
+        const text = say("view.workers", { workers });
+        this.pill(text, { ...corner, x: corner.x - text.length * theme.size * 0.15 }, { colour: theme.ink });
+      } else if (frame.fetches[page] > 1) this.pill(`${frame.fetches[page]}×`, corner, { colour: theme.lost });
+      else if (frame.skips[page] && !fetchers) this.pill(number(frame.skips[page]), corner, { colour: theme.skipped });
     }
   }
 
@@ -213,6 +222,7 @@ export class Overlay {
     const { event } = this.frame;
     const radius = Math.max(this.view.radius, 5) * 1.55;
     if (event?.kind === "skip") this.pages.stamp(this.context, "skipped", event.page, radius);
+    for (const page of this.player.replay.mishaps.exposedAt(this.frame.step)) this.pages.stamp(this.context, "exposed", page, radius);
     for (const pill of callOuts) this.#paintPill(pill);
   }
 }

@@ -102,7 +102,10 @@ export class Player {
       for (const part of this.parts) part.load?.(isNew);
     }
     this.editor?.load(data, isNew);
-    if (!unanswered.length) this.#redo?.();
+    if (!unanswered.length) {
+      this.#redo?.();
+      this.inspector.panes.mishaps.answered();
+    }
     this.draw();
   }
 

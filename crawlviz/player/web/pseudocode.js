@@ -16,11 +16,11 @@ export class Pseudocode {
     this.player = player;
   }
 
-  draw({ event, step }) {
-    const { run, fetchSteps } = this.player.replay;
+  draw({ event }) {
+    const { run } = this.player.replay;
     const name = run.remembers ? run.checkAt : "unchecked";
     const program = say(`code.${name}`).split("\n");
-    const doing = event && (step < (fetchSteps[0] ?? Infinity) ? "start" : event.kind);
+    const doing = event && (event.kind !== "fetch" && event.source < 0 && (event.kind === "queue" || (event.kind === "skip" && name === "queue")) ? "start" : event.kind);
     reuseChildren(this.root, program.length, () => el("div")).forEach((line, i) => {
       setText(line, program[i]);
       setAttribute(line, "aria-current", Boolean(doing) && LIT_BY[name][i] === doing);

@@ -4,7 +4,7 @@ import { clipped } from "./format.js";
 import { phrase, say } from "./words/messages.js";
 import { number } from "./words/numbers.js";
 
-const COUNTS = ["visited", "queued", "skipped", "lost"];
+const COUNTS = ["visited", "queued", "skipped", "refetched", "lost"];
 
 export class QueueStrip {
   constructor(player) {
@@ -21,6 +21,8 @@ export class QueueStrip {
       setText(entry, clipped(labels[queue[i]], 22));
       setAttribute(entry, "title", names[queue[i]]);
     });
+    const { end, mishaps } = this.player.replay;
+    this.values.refetched.parentNode.toggleAttribute("hidden", !mishaps.any && !end.counts.refetched);
     for (const name of COUNTS) setText(this.values[name], number(counts[name]));
   }
 }

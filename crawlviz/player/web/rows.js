@@ -10,42 +10,44 @@ const ROW_EM = 1.22; // As in panels.css.
 /** For each view: a row's tag and text and a caption, and whatever else differs from a row for each URL. */
 const VIEWS = {
   rows: ({ method, taken }) => ({ caption: say(method.featured ? "rows.one_lookup" : "rows.urls", { count: taken }) }),
-  numbered: (view) => ({ tag: (row) => `${row + 1}`, caption: workCaption(view, "scan") }),
+  numbered: (view) => ({ tag: (row) => (view.slots[row] === NOBODY ? "" : `${view.slots.subarray(0, row + 1).filter((page) => page !== NOBODY).length}`), caption: workCaption(view, "scan") }),
 
-  flags({ frame, slots, taken }) {
-    const done = frame.counts.visited;
+  flags({ frame, slots, taken, inFlight }) {
+    const isDone = (page) => frame.fetches[page] > 0 && page !== inFlight;
+    const done = slots.filter(isDone).length;
     return {
-      tag: (row) => say(frame.fetches[slots[row]] ? "rows.done" : "rows.pending"),
+      tag: (row) => (slots[row] === NOBODY ? "" : say(isDone(slots[row]) ? "rows.done" : "rows.pending")),
       caption: say("rows.flags", { count: taken, done, pending: taken - done }),
     };
   },
 
-  fingerprints({ method: { track }, page, taken, labels }) {
+  fingerprints({ method: { track }, slots, page, taken, labels }) {
     const { tags, bits } = track.data;
     const lit = page === NOBODY ? -1 : track.slotsOf(page)[0];
-    const text = (row) => tags[row] + (bits > 4 * tags[row].length ? "…" : "");
+    const tagOf = (each) => (each === NOBODY ? "" : tags[each] + (bits > 4 * tags[each].length ? "…" : ""));
     const caption =
-      lit < 0 || !tags[lit]
+      lit < 0
         ? say("rows.fingerprints", { count: taken, bits })
-        : say("rows.fingerprint_of", { page: clipped(labels[page], 24), fingerprint: text(lit) });
-    return { text, lit, caption };
+        : say("rows.fingerprint_of", { page: clipped(labels[page], 24), fingerprint: tagOf(page) });
+    return { text: (row) => tagOf(slots[row]), lit, caption };
   },
 
   buckets(view) {
-    const { method, slots, taken, page, label } = view;
+    const { method, slots, most, page, label } = view;
     const { rowHashes, buckets } = method.track.data;
-    const count = buckets[Math.max(0, taken - 1)] ?? 0;
+    const count = buckets[Math.max(0, most - 1)] ?? 0;
     const chain = (bucket) => {
       const rows = [];
-      for (let row = 0; row < taken; row++) if ((rowHashes[row] & (count - 1)) === bucket) rows.push(row);
+      for (let row = 0; row < slots.length; row++) if (slots[row] !== NOBODY && (rowHashes[slots[row]] & (count - 1)) === bucket) rows.push(row);
       return rows.map((row) => label(row, rows.length > 1 ? 10 : 20)).join(" → ");
     };
-    const lit = page === NOBODY ? -1 : rowHashes[slots.indexOf(page)] % count;
+    const lit = page === NOBODY ? -1 : rowHashes[page] % count;
     return { count, lit, rest: 0, tag: String, text: chain, caption: workCaption(view, "buckets", count) };
   },
 };
 
-function workCaption({ method, frame: { step }, page }, kind, buckets = 0) {
+function workCaption({ method, frame: { step }, page, taken }, kind, buckets = 0) {
+  if (!method.track.data.work) return say("rows.urls", { count: taken });
   const [before, total] = [step - 2, step - 1].map((at) => method.track.data.work[at] ?? 0);
   return say(`work.${kind}_${method.workUnit}${page === NOBODY ? "" : "_now"}`, { total, now: total - before, buckets });
 }
@@ -54,7 +56,8 @@ export class Rows {
   #height = 0;
   #rowHeight = 1;
 
-  constructor(player, card) {
+  constructor(player, card, memory) {
+    this.memory = memory;
     this.player = player;
     this.card = card;
     this.grid = el("div.rows");
@@ -70,8 +73,11 @@ export class Rows {
   draw(frame, verdict) {
     const { replay } = this.player;
     const { method } = this.card;
-    const { slots, taken } = method.track.insides(frame.step);
+    const { slots, taken, most } = method.track.memories[this.memory].insides(frame.step);
+    const columns = method.track.memories.length > 1 ? 1 : COLUMNS;
     const page = verdict === "unasked" ? NOBODY : frame.event.page;
+    const { crash, settings } = replay.mishaps;
+    const inFlight = crash && frame.counts.fetches === settings.crashAfter ? replay.run.page[crash - 1] : NOBODY;
     const label = (row, letters = 20) => clipped(replay.labels[slots[row]] ?? "", letters);
     const { count, lit, rest, tag, text, caption } = {
       count: slots.length,
@@ -79,12 +85,12 @@ export class Rows {
       rest: slots.length - 1,
       tag: () => "",
       text: label,
-      ...VIEWS[method.view]({ method, frame, slots, taken, page, label, labels: replay.labels }),
+      ...VIEWS[method.view]({ method, frame, slots, taken, most, page, label, labels: replay.labels, inFlight }),
     };
     // Rows are shown a screenful at a time, so they don't shift at every step.
-    const room = COLUMNS * Math.max(1, Math.floor(this.#height / this.#rowHeight + 0.05));
+    const room = columns * Math.max(1, Math.floor(this.#height / this.#rowHeight + 0.05));
     const anchor = lit >= 0 ? lit : rest;
-    const first = Math.max(0, Math.min(anchor - (anchor % room), count + (count % COLUMNS) - room));
+    const first = Math.max(0, Math.min(anchor - (anchor % room), count + (count % columns) - room));
     const cells = reuseChildren(this.grid, Math.min(room, count - first), () => el("div", {}, el("small"), el("span")));
     cells.forEach((cell, i) => {
       setText(cell.firstChild, tag(first + i));

@@ -36,6 +36,12 @@ export class Story {
     this.#told = { replay, name: this.name, preface: this.preface, page, ...(page < 0 ? { paragraphs: [] } : biography(replay, page, links)) };
     const paragraphs = this.#told.paragraphs.filter((words) => words.length).map((words) => el("p", {}, ...words));
     if (this.root.matches(":focus-within")) this.player.inspector.closer.focus();
+    const forget = () => {
+      this.player.inspector.panes.mishaps.forget(page);
+      this.player.inspector.close();
+    };
+    const canForget = page >= 0 && this.player.request && replay.driver?.canForget;
+    if (canForget) paragraphs.push(el("button", { onclick: forget, title: say("mishaps.forget_help") }, say("mishaps.forget")));
     fill(this.root, el("p.url", {}, this.name), this.preface ? el("p", {}, el("b", {}, this.preface)) : null, ...paragraphs);
   }
 }

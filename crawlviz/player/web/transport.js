@@ -97,7 +97,7 @@ export class Transport {
       }
     });
     context.fillStyle = theme.ink;
-    for (const { step } of this.player.lesson.stops)
+    for (const step of [...this.player.lesson.stops.map((stop) => stop.step), ...replay.mishaps.steps])
       context.fillRect(THUMB_WIDTH / 2 + step * span - 1, 0, 2, this.marks.height);
   }
 

@@ -50,6 +50,8 @@ def _show_subject(run: Run) -> None:
     facts = [say("compare.settings", **crawl, **vars(run.sizes))]
     if limit := settings.fetch_limit(len(graph.pages)):
         facts.append(say("compare.stops_at", fetches=limit))
+    if settings.has_mishap:
+        facts.append(say("compare.with_mishaps"))
     if settings.normalize:
         facts.append(say("compare.merged"))
     # The method's title may be a user's text, which `st.caption` would read as Markdown.

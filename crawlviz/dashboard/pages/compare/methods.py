@@ -1,10 +1,13 @@
 """All the methods in one table, and the pages that each would lose."""
 
 import math
+from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
+from crawlviz.crawl.loss import Loss
 from crawlviz.crawl.run import Run
 from crawlviz.dashboard.charts import show_table
 from crawlviz.dashboard.workspace import current_workspace
@@ -12,8 +15,13 @@ from crawlviz.formats import csv_bytes
 from crawlviz.messages import format_bytes, format_number, say
 
 _LOST_PAGES_SHOWN = 1_000
+_MOST_LINKS_WITH_MISHAPS = 200_000  # They take the slow loop, a dozen times.
 _LOST_COLUMNS = ("method", "page", "lost as", "behind")
-_LOST_AS = {"false positive": "losses.false_positive", "cut off": "losses.cut_off"}  # In the file, and shown.
+_LOST_AS = {
+    "false positive": "losses.false_positive",
+    "cut off": "losses.cut_off",
+    "stranded": "state.stranded",
+}  # In the file, and shown.
 _COLUMNS = {
     "column.memory": "column.memory_help",
     "column.textbook": "column.textbook_help",
@@ -21,8 +29,8 @@ _COLUMNS = {
     "column.harmful": "column.harmful_help",
     "column.harmless": "column.harmless_help",
     "column.lost": "column.lost_help",
-    "column.durable": "column.durable_help",
-    "column.sharing": "column.sharing_help",
+    "column.crash": "column.crash_help",
+    "column.workers": "column.workers_help",
 }
 
 
@@ -35,6 +43,8 @@ def show_methods(run: Run) -> None:
     notes = [
         say("compare.why_not_run", method=methods[name].label(), why=why) for name, why in run.not_run.items()
     ]
+    if run.graph.link_count > _MOST_LINKS_WITH_MISHAPS:
+        notes.append(say("compare.no_mishaps", most=_MOST_LINKS_WITH_MISHAPS))
     st.caption(" ".join([say("compare.measured", checks=recorded.log.checks.size), *notes]))
     _show_lost_pages(run)
 
@@ -43,8 +53,26 @@ def _method_row(run: Run, recorded: Run, name: str) -> list[str]:
     kind = run.settings.methods[name]
     title = say("compare.in_use", method=kind.label()) if name == run.settings.method else kind.label()
     figures = _figures(run, recorded, name) if name in run.watchers else [say("compare.not_run")] * 6
-    durable = say("compare.yes" if kind.durable else "compare.no")
-    return [title, *figures, durable, say(f"workers_share.{kind.sharing}")]
+    return [title, *figures, *_after_mishaps(run, name)]
+
+
+def _after_mishaps(run: Run, name: str) -> list[str]:
+    """Pages refetched and lost in two crawls with this method: one that crashes halfway, and one with three workers."""
+    if name not in run.watchers or run.graph.link_count > _MOST_LINKS_WITH_MISHAPS:
+        return [say("compare.not_run")] * 2
+    sharing, sound = run.watchers[name].sharing, replace(run.settings.without_mishaps(), method=name)
+    mishaps = {
+        "compare.crashed": replace(sound, crash_after=max(1, run.reachable // 2)),
+        f"workers_share.{sharing}": replace(
+            sound, workers=3, worker_memory="own" if sharing == "no" else "shared"
+        ),
+    }
+    cells = []
+    for message, settings in mishaps.items():
+        outcome = run.outcome_with(settings)
+        refetched = sum(times > 1 for times in Counter(outcome.fetched).values())
+        cells.append(say(message, refetched=refetched, lost=len(Loss.of(run.graph.pages, outcome))))
+    return cells
 
 
 def _figures(run: Run, recorded: Run, name: str) -> list[str]:
@@ -66,6 +94,7 @@ def _show_lost_pages(run: Run) -> None:
     for name, loss in losses.items():
         rows += [(name, page, "false positive", "") for page in loss.false_positives]
         rows += [(name, page, "cut off", cause) for page, cause in loss.cut_off.items()]
+        rows += [(name, page, "stranded", "") for page in loss.stranded]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(say("losses.title"), width="content")
         method = _choose_loser(run, list(losses))

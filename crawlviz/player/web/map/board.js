@@ -6,7 +6,9 @@ import { across, arrange, PADDING } from "./layout.js";
 
 const TITLE = { width: 13.5, height: 1.65 }; // In em.
 const BAR_ORDER =
-  "visited redirect error unrequested queued undiscovered unreachable starved cutOff falsePositive".split(" ");
+  "visited refetched redirect error unrequested queued undiscovered unreachable starved stranded cutOff falsePositive".split(
+    " ",
+  );
 const LEAST_BAR_PIXELS = 3; // One lost page in thousands must still show.
 const MOST_LINKS_MARKED = 600;
 
@@ -162,7 +164,10 @@ export class Board {
       for (const page of story.culprits) this.#ring(context, page, theme.ink);
       this.#ring(context, story.page, story.lost.length ? theme.lost : theme.ink);
     }
+    for (const page of this.replay.mishaps.exposedAt(frame.step).slice(0, MOST_LINKS_MARKED))
+      this.#ring(context, page, theme.queued);
     const { event } = frame;
+    if (event?.kind === "crash" || event?.kind === "forget") this.#ring(context, event.page, theme.ink);
     if (event?.kind === "skip" && frame.step !== turn?.last) this.#ring(context, event.page, theme.skipped);
     if (event?.reason === "false_positive") this.#ring(context, event.page, theme.lost);
     this.#ring(context, frame.current, theme.current);

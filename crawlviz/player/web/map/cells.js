@@ -20,6 +20,11 @@ export const STROKES = {
     ["lost", "frame"],
   ],
   starved: [["lost", "half"]],
+  stranded: [["lost", "dots"]],
+  refetched: [
+    ["skipped", "fill"],
+    ["paper", "dash"],
+  ],
   error: [
     ["muted", "fill"],
     ["paper", "slash"],

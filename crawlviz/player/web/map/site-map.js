@@ -67,8 +67,19 @@ export class SiteMap {
     board.paintPages(/** @type {CanvasRenderingContext2D} */ (this.pages.canvas.getContext("2d")), frame, tallies);
     board.paintMarks(this.marks.clear(), frame, this.player.spotlight);
     for (const [at, part] of board.parts.entries()) {
-      const { visited, error, redirect, unrequested, falsePositive, cutOff, queued, undiscovered } = tallies[at];
-      const [fetched, lost] = [visited + error + redirect + unrequested, falsePositive + cutOff];
+      const {
+        visited,
+        error,
+        redirect,
+        unrequested,
+        falsePositive,
+        cutOff,
+        queued,
+        undiscovered,
+        refetched,
+        stranded,
+      } = tallies[at];
+      const [fetched, lost] = [visited + error + redirect + unrequested + refetched, falsePositive + cutOff + stranded];
       const isCurrent = sections.holds(part, frame.current);
       const isDone = fetched + lost > 0 && !queued && !undiscovered && !isCurrent;
       const box = this.boxes.children[at];

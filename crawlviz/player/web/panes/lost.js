@@ -40,14 +40,14 @@ export class LostPages {
     const rows = reuseChildren(this.rows, losses.length, () =>
       el("tr", {}, el("td", {}, el("button")), el("td.place", {}, el("bdi")), el("td")),
     );
-    for (const [at, { page, refused }] of losses.entries()) {
+    for (const [at, { page, cause: why, behind }] of losses.entries()) {
       const [name, section, cause] = rows[at].children;
       name.firstChild.onclick = () => this.player.reveal(page);
       setText(name.firstChild, clipped(replay.labels[page], 20));
       setAttribute(name, "title", replay.names[page]);
       setText(section.firstChild, replay.sections.titleOf(page));
-      setText(cause, say(page === refused ? "state.falsePositive" : "state.cutOff"));
-      setAttribute(cause, "title", page === refused ? "" : say("lost.behind", { page: replay.names[refused] }));
+      setText(cause, say(`state.${why}`));
+      setAttribute(cause, "title", behind < 0 ? "" : say("lost.behind", { page: replay.names[behind] }));
     }
     const { erring, driver, end, run } = replay;
     const other = !end.counts.lost && erring !== driver && erring?.track.data.pagesLost ? erring : null;

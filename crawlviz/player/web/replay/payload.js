@@ -3,8 +3,19 @@
 
 export const NOBODY = -1;
 export const HASHES_SENT = 3;
-export const KINDS = ["queue", "fetch", "visited", "queued", "false_positive"];
-export const STATES = ["undiscovered", "unreachable", "queued", "visited", "falsePositive", "cutOff", "starved"];
+export const KINDS = ["queue", "fetch", "visited", "queued", "false_positive", "crash", "forget"];
+export const REFETCH_CAUSES = ["in_flight", "crash", "worker", "removed", "cleared", "forgot", "no_memory"];
+export const STATES = [
+  "undiscovered",
+  "unreachable",
+  "queued",
+  "visited",
+  "falsePositive",
+  "cutOff",
+  "starved",
+  "stranded",
+  "refetched",
+];
 // A visited page looks like what its source knows of it.
 export const LOOKS = [...STATES, "error", "redirect", "unrequested"];
 export const [UNREQUESTED, NO_RESPONSE] = [0, -1]; // In place of an HTTP status.
@@ -12,7 +23,7 @@ export const VERDICTS = ["unasked", "new", "collision", "seen", "mistake", "forg
 
 /**
  * @typedef {Int32Array | Float64Array} Column
- * @typedef {{step: Column, slot: Column, value: Column}} ChangesData
+ * @typedef {{step: Column, slot: Column, value: Column, memory: ?Column}} ChangesData
  *
  * @typedef {{
  *   verdicts: Column, mistakes: Column, collisions: Column,
@@ -23,15 +34,20 @@ export const VERDICTS = ["unasked", "new", "collision", "seen", "mistake", "forg
  *
  * @typedef {{
  *   name: string, title: string, view: "rows" | "numbered" | "flags" | "fingerprints" | "buckets" | "cells",
- *   featured: boolean, isOwn: boolean, source: string, durable: boolean, colours: [string, string], workUnit: string,
+ *   featured: boolean, hasCounters: boolean, canForget: boolean, isOwn: boolean, source: string, durable: boolean, colours: [string, string], workUnit: string,
  *   notRun: ?string, track: ?TrackData,
  * }} MethodData
+ *
+ * @typedef {{
+ *   workers: number, memories: number, crashAfter: number, queueSurvives: boolean, memorySurvives: boolean,
+ *   forgetAfter: number, resumed: number, exposed: Column, refetched: Column, causes: Column,
+ * }} MishapsData
  *
  * @typedef {{
  *   start: Column, driver: string, driverTitle: string, remembers: boolean, checkAt: string, order: string,
  *   settingsInWords: string,
  *   kind: Column, page: Column, source: Column, joins: Column, leaves: Column,
- *   marks: ChangesData, cutOffBy: Column, trap: Column, trapLength: number, leftOut: string, methods: MethodData[],
+ *   marks: ChangesData, mishaps: MishapsData, cutOffBy: Column, trap: Column, trapLength: number, leftOut: string, methods: MethodData[],
  * }} RunData
  *
  * @typedef {{title: string, first: number, end: number, isPlace: boolean, parts: Section[]}} Section

@@ -2,12 +2,14 @@
 // A run's log, and what is true at any step of it. Steps count from 1, and step 0 is before the crawl.
 import { Cycles } from "./cycles.js";
 import { countUpTo, Fold } from "./fold.js";
+import { Mishaps } from "./mishaps.js";
 import { KINDS, LOOKS, NO_RESPONSE, NOBODY, STATES, UNREQUESTED } from "./payload.js";
 import { Sections } from "./sections.js";
 import { Track } from "./track.js";
 import { Turns } from "./turns.js";
 
-const [QUEUE, FETCH] = [KINDS.indexOf("queue"), KINDS.indexOf("fetch")];
+const [QUEUE, FETCH, CRASH] = ["queue", "fetch", "crash"].map((kind) => KINDS.indexOf(kind));
+const isSkip = (/** @type {number} */ kind) => kind > FETCH && kind < CRASH;
 const QUEUE_SHOWN = 12;
 const STEPS_SEARCHED_FOR_CYCLES = 5000;
 
@@ -45,22 +47,23 @@ export class Replay {
     this.status = status;
     this.fetchedLooks = Uint8Array.from(status, (code) => LOOKS.indexOf(lookOfStatus(code)));
     this.sections = new Sections(scene, this.fetchedLooks);
-    this.turns = new Turns(this);
     this.start = [...run.start];
     this.lastStep = kind.length;
     /** @type {Method[]} */
     this.methods = run.methods.map((method) => ({
       ...method,
-      track: method.track && new Track(method.track, method.view === "cells"),
+      track: method.track && new Track(method.track, method.view === "cells", run.mishaps.memories),
     }));
     this.watchers = /** @type {Watcher[]} */ (this.methods.filter(({ track }) => track));
     this.driver = this.watchers.find(({ name }) => name === run.driver);
     this.fetchSteps = run.leaves.filter((step) => kind[step - 1] === FETCH);
     this.queueSteps = run.joins.slice().sort();
+    this.mishaps = new Mishaps(this);
+    this.turns = new Turns(this);
 
     // Each page's fetches, and then each page's skips.
     this.#visits = new Fold(new Int32Array(2 * pages), (state, at) => {
-      if (kind[at] !== QUEUE) state[kind[at] === FETCH ? page[at] : pages + page[at]]++;
+      if (kind[at] === FETCH || isSkip(kind[at])) state[kind[at] === FETCH ? page[at] : pages + page[at]]++;
     });
     // Each page's state, and then the number of pages in each state.
     const undiscovered = new Int32Array(pages + STATES.length).fill(pages, pages, pages + 1);
@@ -96,7 +99,10 @@ export class Replay {
 
   /** @param {number} step */
   isCheck(step) {
-    return step > 0 && this.run.kind[step - 1] !== (this.run.checkAt === "queue" ? FETCH : QUEUE);
+    const { kind, checkAt, mishaps } = this.run;
+    return (
+      isSkip(kind[step - 1]) || (kind[step - 1] === (checkAt === "queue" ? QUEUE : FETCH) && step !== mishaps.resumed)
+    );
   }
 
   /**
@@ -105,10 +111,10 @@ export class Replay {
    */
   event(step) {
     const { kind, page, source } = this.run;
-    const [what, isSkip] = [KINDS[kind[step - 1]], kind[step - 1] > FETCH];
+    const [what, skips] = [KINDS[kind[step - 1]], isSkip(kind[step - 1])];
     return {
-      kind: isSkip ? "skip" : what,
-      reason: isSkip ? what : null,
+      kind: skips ? "skip" : what,
+      reason: skips ? what : null,
       page: page[step - 1],
       source: source[step - 1],
     };
@@ -162,7 +168,9 @@ export class Replay {
     const inState = (/** @type {string} */ state) => states[pages + STATES.indexOf(state)];
     const [fetches, queueings] = [countUpTo(this.fetchSteps, step), countUpTo(this.queueSteps, step)];
     const queued = queueings - countUpTo(leaves, step);
-    const current = fetches && step < this.lastStep ? page[this.fetchSteps[fetches - 1] - 1] : NOBODY;
+    const { crash, settings } = this.mishaps;
+    const isDown = crash > 0 && step >= crash && fetches === settings.crashAfter;
+    const current = fetches && step < this.lastStep && !isDown ? page[this.fetchSteps[fetches - 1] - 1] : NOBODY;
     const isTrapped = step === this.lastStep && trapLength > 0 && trap.length === trapLength;
     const stateOf = (/** @type {number} */ each) => (each === current ? "current" : STATES[states[each]]);
     /** @type {number[] | undefined} */
@@ -187,9 +195,16 @@ export class Replay {
       counts: {
         fetches,
         queued,
-        visited: inState("visited"),
-        skipped: step - fetches - queueings,
-        lost: inState("falsePositive") + inState("cutOff"),
+        visited: inState("visited") + inState("refetched"),
+        refetched: inState("refetched"),
+        // A crash that the queue survives is among the queueings.
+        skipped:
+          step -
+          fetches -
+          queueings -
+          countUpTo(this.mishaps.steps, step) +
+          Number(crash > 0 && step >= crash && settings.queueSurvives),
+        lost: inState("falsePositive") + inState("cutOff") + inState("stranded"),
         starved: inState("starved"),
         unreachable: inState("unreachable"),
       },

@@ -12,24 +12,39 @@ export class Track {
   /**
    * @param {import("./payload.js").TrackData} data
    * @param {boolean} hasCells  whether its slots are bits, and not rows
+   * @param {number} memories  more than one if each worker has its own
    */
-  constructor(data, hasCells) {
+  constructor(data, hasCells, memories = 1) {
     this.data = data;
     this.mostBytes = /** @type {Int32Array} */ (data.bytes).reduce((most, each) => Math.max(most, each), 1);
     this.cells = data.bits <= MOST_BITS_DRAWN ? data.bits : DENSITY_CELLS;
-    const { slot, value } = data.changes;
+    const { step, slot, value, memory } = data.changes;
+    const changesOf = (/** @type {number} */ which) => {
+      const own = (/** @type {import("./payload.js").Column} */ column) =>
+        column.filter((_, at) => memory?.[at] === which);
+      return { step: own(step), slot: own(slot), value: own(value), memory: null };
+    };
+    /** @type {Track[]} Each has only its own insides. */
+    this.memories =
+      memories > 1
+        ? Array.from({ length: memories }, (_, which) => new Track({ ...data, changes: changesOf(which) }, hasCells))
+        : [this];
+
     let size = hasCells ? this.cells : 0;
     if (!hasCells) for (let i = 0; i < slot.length; i++) size = Math.max(size, slot[i] + 1);
-    // After the slots come two counts: how many are taken, and how many have ever been.
-    const first = new Int32Array(size + 2).fill(hasCells ? 0 : NOBODY, 0, size);
-    this.#fold = new Fold(first, (state, change) => {
+    // After the slots come three counts: those taken, the most taken and the rows in use since it was last empty.
+    const [taken, most, rows] = [size, size + 1, size + 2];
+    const isOneByOne = hasCells && this.cells === data.bits;
+    this.#fold = new Fold(new Int32Array(size + 3).fill(hasCells ? 0 : NOBODY, 0, size), (state, change) => {
       const gain = value[change] === NOBODY ? -1 : 1;
-      if (hasCells) state[this.cellOf(slot[change])] += gain;
-      else state[slot[change]] = value[change];
-      state[size] += gain;
-      if (!hasCells) state[size + 1] = Math.max(state[size + 1], slot[change] + 1);
+      const at = hasCells ? this.cellOf(slot[change]) : slot[change];
+      state[at] = hasCells ? state[at] + gain : value[change];
+      // A counter is taken once, however high it goes.
+      if (!isOneByOne || state[at] === Math.max(0, gain)) state[taken] += gain;
+      state[most] = state[taken] && Math.max(state[most], state[taken]);
+      state[rows] = state[taken] && Math.max(state[rows], at + 1);
     });
-    if (hasCells) first[size + 1] = size;
+    this.hasCells = hasCells;
   }
 
   /** @param {number} bit */
@@ -61,7 +76,8 @@ export class Track {
    */
   insides(step) {
     const state = this.#fold.after(countUpTo(this.data.changes.step, step));
-    return { slots: state.subarray(0, state[state.length - 1]), taken: state[state.length - 2] };
+    const [taken, most, rows] = state.subarray(-3);
+    return { slots: state.subarray(0, this.hasCells ? this.cells : rows), taken, most };
   }
 
   /**
@@ -92,7 +108,12 @@ export class Track {
    */
   holder(slot, step) {
     const { changes } = this.data;
-    const change = changes.slot.subarray(0, countUpTo(changes.step, step)).lastIndexOf(slot);
+    const slots = changes.slot.subarray(0, countUpTo(changes.step, step));
+    let [change, holders] = [-1, 0];
+    for (let at = slots.indexOf(slot); at >= 0; at = slots.indexOf(slot, at + 1)) {
+      holders += changes.value[at] === NOBODY ? -1 : 1;
+      if (changes.value[at] !== NOBODY || !holders) change = at;
+    }
     return { slot, page: changes.value[change] ?? NOBODY, step: changes.step[change] ?? 0 };
   }
 

@@ -11,6 +11,10 @@ export class Turns {
   /** @param {import("./replay.js").Replay} replay */
   constructor(replay) {
     this.#replay = replay;
+    // A mishap is a turn of its own, so that stepping by page stops at it.
+    const { fetchSteps, mishaps, lastStep } = replay;
+    const breaks = mishaps.steps.flatMap((step) => [step, step + 1]).filter((step) => step <= lastStep);
+    this.starts = breaks.length ? Int32Array.from(new Set([...fetchSteps, ...breaks])).sort() : fetchSteps;
   }
 
   /**
@@ -19,10 +23,9 @@ export class Turns {
    * @param {number} turns
    */
   endFrom(step, turns) {
-    const { fetchSteps, lastStep } = this.#replay;
-    const begun =
-      turns > 0 ? Math.max(1, countUpTo(fetchSteps, step + 1)) + turns - 1 : countUpTo(fetchSteps, step) + turns;
-    return begun < 1 ? 0 : begun < fetchSteps.length ? fetchSteps[begun] - 1 : lastStep;
+    const [{ lastStep }, starts] = [this.#replay, this.starts];
+    const begun = turns > 0 ? Math.max(1, countUpTo(starts, step + 1)) + turns - 1 : countUpTo(starts, step) + turns;
+    return begun < 1 ? 0 : begun < starts.length ? starts[begun] - 1 : lastStep;
   }
 
   /**
@@ -30,10 +33,11 @@ export class Turns {
    * @param {number} step
    */
   at(step) {
-    const { fetchSteps, lastStep, run, driver } = this.#replay;
-    const begun = countUpTo(fetchSteps, step);
+    const [{ lastStep, run, driver, mishaps }, starts] = [this.#replay, this.starts];
+    const begun = countUpTo(starts, step);
     if (!begun) return null;
-    const [first, last] = [fetchSteps[begun - 1], (fetchSteps[begun] ?? lastStep + 1) - 1];
+    const [first, last] = [starts[begun - 1], (starts[begun] ?? lastStep + 1) - 1];
+    if (this.#replay.event(first).kind !== "fetch" || first + 1 === mishaps.crash) return null;
     const kinds = run.kind.subarray(first, last);
     const queued = kinds.filter((kind) => kind === QUEUE).length;
     const mistakes = driver?.track.data.mistakes ?? [];

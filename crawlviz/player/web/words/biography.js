@@ -2,6 +2,7 @@
 // A page over the whole run: when it was found, from where, and why it was lost if it was.
 import { NOBODY } from "../replay/payload.js";
 import { atMost, phrase } from "./messages.js";
+import { whyRefetched } from "./mishaps.js";
 import { blame, fooledAt, pageFact } from "./narration.js";
 
 /**
@@ -29,7 +30,7 @@ export function biography(replay, page, links) {
 
   if (state === "falsePositive" || state === "cutOff") {
     const refused = state === "cutOff" ? run.cutOffBy[page] : page;
-    const step = replay.firstStep(refused, (each) => replay.isCheck(each));
+    const step = replay.firstStep(refused, (each) => replay.event(each).reason === "false_positive");
     const { cause, bits, culprits } = blame(replay, refused, step);
     const why = phrase(`story.${page === refused ? "refused" : "cut_off"}_${cause}`, {
       refused: links.page(refused),
@@ -50,14 +51,17 @@ export function biography(replay, page, links) {
 
   const times = end.fetches[page];
   const fetchedAt = replay.firstStep(page, (step) => replay.event(step).kind === "fetch");
-  const fate = times > 1 ? "refetched" : times ? "fetched" : state === "starved" ? "starved" : "not_reached";
+  const unfetched =
+    state === "starved" ? "starved" : state !== "stranded" ? "not_reached" : foundAt ? "stranded" : "behind_stranded";
+  const fate = times > 1 ? "refetched" : times ? "fetched" : unfetched;
   const methods = fooledAt(
     replay,
     replay.firstStep(page, (step) => replay.isCheck(step)),
   );
   const paragraphs = [
     found,
-    [...phrase(`story.${fate}`, { step: links.step(fetchedAt), times }), ...skips],
+    [...phrase(`story.${fate}`, { step: links.step(fetchedAt || replay.mishaps.crash), times }), ...skips],
+    times > 1 ? whyRefetched(replay, page, links.page) : [],
     [pageFact(replay, page)].filter(Boolean),
     methods.length ? phrase("story.watchers_wrong", { methods }) : [],
   ];

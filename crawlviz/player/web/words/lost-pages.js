@@ -5,11 +5,11 @@ import { STATES } from "../replay/payload.js";
 import { say } from "./messages.js";
 import { blame } from "./narration.js";
 
-const LOST = ["falsePositive", "cutOff"].map((state) => STATES.indexOf(state));
+const LOST = ["falsePositive", "cutOff", "stranded"].map((state) => STATES.indexOf(state));
 
 /**
  * @typedef {import("../replay/replay.js").Replay} Replay
- * @typedef {{page: number, step: number, refused: number}} Loss  `refused` is the page, or the one that cuts it off
+ * @typedef {{page: number, step: number, cause: string, behind: number}} Loss
  */
 
 /**
@@ -24,7 +24,7 @@ export function latestLosses({ run }, { step, states, counts }, most = Infinity)
   for (let at = countUpTo(marks.step, step) - 1; losses.size < Math.min(most, counts.lost); at--) {
     const page = marks.slot[at];
     if (!LOST.includes(states[page]) || losses.has(page)) continue;
-    losses.set(page, { page, step: marks.step[at], refused: states[page] === LOST[0] ? page : cutOffBy[page] });
+    losses.set(page, { page, step: marks.step[at], cause: STATES[states[page]], behind: cutOffBy[page] });
   }
   return [...losses.values()];
 }
@@ -37,13 +37,13 @@ export function lostPagesCsv(replay) {
   const { names, sections } = replay;
   const rows = latestLosses(replay, replay.end)
     .reverse()
-    .map(({ page, step, refused }) => [
+    .map(({ page, step, cause, behind }) => [
       names[page],
       sections.titleOf(page),
-      say(page === refused ? "state.falsePositive" : "state.cutOff"),
+      say(`state.${cause}`),
       `${step}`,
-      page === refused ? "" : names[refused],
-      page === refused
+      names[behind] ?? "",
+      cause === "falsePositive"
         ? blame(replay, page, step)
             .culprits.map((culprit) => names[culprit])
             .join(" ")

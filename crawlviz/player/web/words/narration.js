@@ -2,6 +2,7 @@
 // One plain sentence for each step: what happened, and why.
 import { LOOKS, NO_RESPONSE, NOBODY } from "../replay/payload.js";
 import { atMost, phrase, say } from "./messages.js";
+import { mishapAt, whyRefetched } from "./mishaps.js";
 
 /**
  * @typedef {import("./messages.js").Part} Part
@@ -33,7 +34,7 @@ export function narrate(replay, frame, name, byPage = false) {
     if (fact) sentences.push({ words: [fact] });
     if (fooled.length && event.kind !== "skip")
       sentences.push({ words: phrase("step.watchers_wrong", { methods: fooled }), tone: "wrong" });
-    if (!isLast && frame.cycle.length > 1)
+    if (!isLast && !replay.mishaps.any && frame.cycle.length > 1)
       sentences.push({ words: phrase("step.closes_cycle", { pages: frame.cycle.length }) });
   }
   return isLast
@@ -47,8 +48,9 @@ export function narrate(replay, frame, name, byPage = false) {
  * @param {(page: number) => Part} name
  * @returns {Sentence[]}
  */
-function summary(replay, { page, links, queued, seen, lost }, name) {
+function summary(replay, { page, first, links, queued, seen, lost }, name) {
   const values = { page: name(page), links: links.length, queued, seen, lost };
+  const { workers } = replay.mishaps.settings;
   const isChecked = replay.run.remembers && replay.run.checkAt === "queue";
   const fact = pageFact(replay, page);
   const parts = [
@@ -56,7 +58,12 @@ function summary(replay, { page, links, queued, seen, lost }, name) {
     !isChecked && seen + lost > 0 && (lost ? "skips_losing" : "skips"),
   ];
   return [
-    { words: phrase("turn.fetch", values) },
+    {
+      words: phrase(workers > 1 ? "fetch.worker" : "turn.fetch", {
+        ...values,
+        worker: replay.mishaps.workerAt(first) + 1,
+      }),
+    },
     ...(fact ? [{ words: [fact] }] : []),
     ...parts.filter(Boolean).map((part) => ({ words: phrase(`turn.${part}`, values) })),
   ];
@@ -98,9 +105,10 @@ export function fooledAt({ watchers, driver, focus }, step) {
  * @param {number} page
  * @param {number} step
  */
-export function blame({ driver }, page, step) {
-  const slots = driver?.track.slotsOf(page) ?? [];
-  const culprits = [...new Set(slots.map((slot) => driver?.track.holder(slot, step).page ?? NOBODY))];
+export function blame({ driver, mishaps }, page, step) {
+  const track = driver?.track.memories[mishaps.memoryAt(step)];
+  const slots = track?.slotsOf(page) ?? [];
+  const culprits = [...new Set(slots.map((slot) => track?.holder(slot, step).page ?? NOBODY))];
   const cause = slots.length === 0 ? "unknown" : driver?.view === "cells" ? "bits" : "fingerprint";
   return { cause, bits: cause === "bits" ? slots : [], culprits };
 }
@@ -127,8 +135,14 @@ function opening({ start, names, run }, name) {
 function happening(replay, { step, fetches }, { kind, reason, page, source }, name) {
   const { order, checkAt, remembers, driverTitle } = replay.run;
   const values = { page: name(page), source: source === NOBODY ? "" : name(source), driver: driverTitle };
-  if (kind === "fetch")
-    return phrase(`fetch.${fetches[page] > 1 ? "again" : order}`, { ...values, times: fetches[page] });
+  const { mishaps } = replay;
+  if (kind === "crash" || kind === "forget") return mishapAt(replay, step, name);
+  if (kind === "fetch") {
+    const [who, isAgain] = [mishaps.settings.workers > 1, fetches[page] > 1];
+    const how = who ? (isAgain ? "worker_again" : "worker") : isAgain ? "again" : order;
+    const words = phrase(`fetch.${how}`, { ...values, times: fetches[page], worker: mishaps.workerAt(step) + 1 });
+    return fetches[page] === 2 && remembers ? [...words, " ", ...whyRefetched(replay, page, name)] : words;
+  }
   if (reason === "false_positive") {
     if (!replay.driver?.track.data.mistakes.includes(step)) return phrase("step.mistake_again", values);
     const { cause, bits, culprits } = blame(replay, page, step);
@@ -137,6 +151,9 @@ function happening(replay, { step, fetches }, { kind, reason, page, source }, na
     return phrase(`mistake.${cause}${pages ? "_cutting" : ""}`, { ...why, pages });
   }
   if (reason && checkAt === "fetch") return phrase("step.taken_visited", values);
+  const isOutOfQueue = mishaps.crash > 0 && step > mishaps.crash && !mishaps.settings.queueSurvives;
+  if (reason === "queued" && isOutOfQueue && replay.end.stateOf(page) === "stranded")
+    return phrase("step.stranded", values);
   const forgot = replay.driver?.track.verdict(step) === "forgot";
   const fate = reason ?? (!remembers ? "kept" : checkAt === "fetch" ? "unchecked" : forgot ? "forgot" : "new");
   const subject = source === NOBODY ? "start" : source === page ? "self" : "link";

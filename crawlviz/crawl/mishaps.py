@@ -1,0 +1,68 @@
+"""The loop of `engine.py` again, with what can go wrong: several workers, a crash, and a URL forgotten."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from crawlviz.crawl.engine import Event
+from crawlviz.crawl.orders import Link, Queue
+from crawlviz.crawl.settings import Settings
+from crawlviz.graph.model import Pages
+
+
+class Remembering(Protocol):
+    """What the loop needs of `memories.Memories`."""
+
+    def check(self, worker: int, url: str) -> bool: ...
+    def holds(self, worker: int, url: str) -> bool: ...
+    def crash(self) -> None: ...
+    def forget(self, url: str) -> None: ...
+
+
+class CrashableQueue(Queue, Protocol):
+    def crash(self, survives: bool, in_flight: Link) -> None: ...
+
+
+def crawl_with_mishaps(
+    pages: Pages, start: Sequence[str], memories: Remembering, queue: CrashableQueue, settings: Settings
+) -> Iterator[Event]:
+    fetched: set[str] = set()
+    at_queue, limit = settings.check_at == "queue", settings.fetch_limit(len(pages))
+
+    def skip(worker: int, url: str, source: str | None) -> Event:
+        if not memories.holds(worker, url):
+            return Event("skip", url, source, "false_positive")
+        return Event("skip", url, source, "visited" if url in fetched else "queued")
+
+    def offer(worker: int, urls: Sequence[str], source: str | None) -> Iterator[Event]:
+        for url in urls:
+            if at_queue and memories.check(worker, url):
+                yield skip(worker, url, source)
+            else:
+                queue.append((url, source))
+                yield Event("queue", url, source)
+
+    yield from offer(0, start, None)
+    fetches, is_resuming = 0, False
+    while queue and fetches != limit:
+        worker = fetches % settings.workers
+        page, source = queue.pop()
+        if not (at_queue or is_resuming) and memories.check(worker, page):
+            yield skip(worker, page, source)
+            continue
+        fetched.add(page)
+        fetches, is_resuming = fetches + 1, False
+        yield Event("fetch", page, source)
+        has_crashed = fetches == settings.crash_after
+        if has_crashed:
+            # The page in flight was never marked done, so a queue that survives hands it out again.
+            is_resuming = settings.queue_survives
+            queue.crash(is_resuming, (page, source))
+            memories.crash()
+            yield Event("crash", page, None)
+        else:
+            yield from offer(worker, pages[page], page)
+        if settings.forget and fetches == settings.forget_after:
+            memories.forget(settings.forget)
+            yield Event("forget", settings.forget, None)
+        if has_crashed:
+            yield from offer(0, start, None)

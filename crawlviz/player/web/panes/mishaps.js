@@ -1,0 +1,110 @@
+// @ts-check
+// Making things go wrong, at the step where the user is.
+import { el, setText } from "../dom.js";
+import { say } from "../words/messages.js";
+import { survivors } from "../words/mishaps.js";
+
+const MOST_WORKERS = 8;
+
+export class MishapsPane {
+  title = say("pane.mishaps");
+  /** @type {unknown} */
+  #shownFor = null;
+  /** @type {?("crash" | "forget")} The mishap to go to, once Python has sent the run that has it. */
+  #awaited = null;
+
+  /** @param {any} player */
+  constructor(player) {
+    this.player = player;
+    const checkbox = (/** @type {() => void} */ onchange) => el("input", { type: "checkbox", onchange });
+    const label = (/** @type {HTMLElement} */ field, /** @type {string} */ text) => el("label", {}, field, text);
+    const chooseSurvivors = () => {
+      const settings = { memorySurvives: this.memory.checked, queueSurvives: this.queue.checked };
+      const survives = survivors(/** @type {any} */ ({ mishaps: { settings } }));
+      this.#change({ survives }, player.replay.mishaps.crash ? "crash" : null);
+    };
+    this.memory = checkbox(chooseSurvivors);
+    this.queue = checkbox(chooseSurvivors);
+    this.plug = el(
+      "button.mistake",
+      { onclick: () => this.#change({ crash_after: this.#fetches }, "crash") },
+      say("mishaps.plug"),
+    );
+    this.noCrash = el("button", { onclick: () => this.#undo({ crash_after: null }) }, say("mishaps.no_crash"));
+    const counts = Array.from({ length: MOST_WORKERS }, (_, at) =>
+      el("option", { value: at + 1 }, say("mishaps.workers", { workers: at + 1 })),
+    );
+    this.workers = el(
+      "select",
+      {
+        "aria-label": say("mishaps.workers_label"),
+        onchange: () => this.#change({ workers: Number(this.workers.value) }),
+      },
+      ...counts,
+    );
+    this.shared = checkbox(() => this.#change({ worker_memory: this.shared.checked ? "shared" : "own" }));
+    this.sharing = label(this.shared, say("mishaps.share"));
+    this.forgetting = el("span");
+    this.noForgetting = el(
+      "button",
+      { onclick: () => this.#undo({ forget: null, forget_after: null }) },
+      say("mishaps.no_forgetting"),
+    );
+    this.root = el(
+      "div.mishaps",
+      {},
+      el("div", {}, this.plug, this.noCrash),
+      el("div", {}, label(this.queue, say("mishaps.queue")), label(this.memory, say("mishaps.memory"))),
+      el("div.apart", {}, this.workers, this.sharing),
+      el("div.apart", {}, this.forgetting, this.noForgetting),
+    );
+  }
+
+  /** Before the first fetch, a mishap waits for it. */
+  get #fetches() {
+    return Math.max(1, this.player.frame.counts.fetches);
+  }
+
+  /** @param {number} page */
+  forget(page) {
+    this.#change({ forget: this.player.replay.names[page], forget_after: this.#fetches }, "forget");
+  }
+
+  /** @type {(settings: object, mishap?: ?("crash" | "forget")) => void} */
+  #change(settings, mishap = null) {
+    this.#awaited = mishap;
+    this.player.transport.pause();
+    this.player.request({ action: "changeSettings", settings });
+  }
+
+  /** @param {object} settings */
+  #undo(settings) {
+    this.plug.focus(); // The button pressed is about to go.
+    this.#change(settings);
+  }
+
+  /** Python has answered every request. */
+  answered() {
+    const step = this.#awaited && this.player.replay.mishaps[this.#awaited];
+    this.#awaited = this.#shownFor = null;
+    if (step) this.player.goTo(step);
+  }
+
+  draw() {
+    const { replay } = this.player;
+    if (this.#shownFor === replay) return;
+    this.#shownFor = replay;
+    const { settings, crash, forget, forgotten } = replay.mishaps;
+    this.queue.checked = settings.queueSurvives;
+    this.memory.checked = settings.memorySurvives;
+    this.workers.value = settings.workers;
+    this.shared.checked = settings.memories === 1;
+    this.sharing.hidden = settings.workers === 1;
+    this.noCrash.hidden = !crash;
+    this.noForgetting.hidden = !forget;
+    const said = forget
+      ? say("mishaps.forgets", { page: replay.labels[forgotten], after: settings.forgetAfter })
+      : say("mishaps.how_to_forget");
+    setText(this.forgetting, said);
+  }
+}

@@ -1,0 +1,59 @@
+// @ts-check
+// Sentences for a crash, a page forgotten, and a page fetched again.
+import { atMost, phrase, say } from "./messages.js";
+
+/**
+ * @typedef {import("./messages.js").Part} Part
+ * @typedef {import("../replay/replay.js").Replay} Replay
+ */
+
+/** @param {Replay} replay */
+export function survivors({ mishaps: { settings } }) {
+  return ["nothing", "memory", "queue", "both"][Number(settings.memorySurvives) + 2 * Number(settings.queueSurvives)];
+}
+
+/**
+ * @param {Replay} replay
+ * @param {number} step  the crash's, or the forgetting's
+ * @param {(page: number) => Part} name
+ */
+export function mishapAt(replay, step, name) {
+  const { kind, page } = replay.event(step);
+  const { driver, mishaps, run } = replay;
+  if (kind === "crash") return phrase(`crash.${survivors(replay)}`, { page: name(page) });
+  const slots = [...new Set(driver?.track.changedAt(step))].sort((a, b) => a - b);
+  const others = atMost([...mishaps.settings.exposed].map(name), 4);
+  const how = driver?.view !== "cells" ? "dropped" : driver.hasCounters ? "counted" : "cleared";
+  const values = { page: name(page), driver: run.driverTitle, bits: atMost(slots.map(String), 4), others };
+  if (!slots.length) return phrase("forget.unchanged", values);
+  return [...phrase(`forget.${how}`, values), " ", ...phrase(others.length ? "forget.others" : "forget.alone", values)];
+}
+
+/**
+ * @param {Replay} replay
+ * @param {number} page
+ * @param {(page: number) => Part} name
+ */
+export function whyRefetched({ mishaps, run }, page, name) {
+  const cause = mishaps.causeOf(page);
+  return phrase(`refetch.${cause}`, {
+    driver: run.driverTitle,
+    removed: cause === "cleared" ? name(mishaps.forgotten) : "",
+  });
+}
+
+/**
+ * The mishaps of a run, as short sentences.
+ * @param {Replay} replay
+ */
+export function mishapsInWords(replay) {
+  const { mishaps, labels } = replay;
+  const { workers, memories, crashAfter, forgetAfter } = mishaps.settings;
+  return [
+    workers > 1 && say(memories > 1 ? "mishaps.own" : "mishaps.shared", { workers }),
+    crashAfter > 0 && say(`mishaps.crash_${survivors(replay)}`, { after: crashAfter }),
+    mishaps.forget > 0 && say("mishaps.forgets", { page: labels[mishaps.forgotten], after: forgetAfter }),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
