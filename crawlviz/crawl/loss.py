@@ -41,7 +41,7 @@ class Loss:
 
 
 def refetch_causes(log: Log, causes: Mapping[int, str], otherwise: str) -> dict[str, str]:
-    """Each page fetched twice, in order of its second fetch. `causes` are by the step of a check that let it in again."""
+    """Each page fetched twice, in order of its second fetch. `causes` go by the step of a check."""
     second = log.firsts(log.refetches)
     first = log.first_of(np.setdiff1d(log.fetches, log.refetches))[log.page[second - 1]]
 

@@ -14,7 +14,15 @@ from crawlviz.formats import read_bytes
 from tests.support import ROOT, free_port, require_program
 
 expect.set_options(timeout=int(os.environ.get("CRAWLVIZ_TEST_WAIT_MS", 30_000)))
-IN_THE_MENU = {"Find a page", "Lost pages", "Test URL", "Zoom in", "Save a picture", "Share"}
+IN_THE_MENU = {
+    "Find a page",
+    "Lost pages",
+    "Test URL",
+    "Zoom in",
+    "Save a picture",
+    "Crashes, workers, forgetting",
+    "Share",
+}
 
 
 def serve_dashboard(*arguments, folder=ROOT, port=None):

@@ -89,7 +89,7 @@ def test_lost_and_refetched_follow_from_the_fetches(run):
         ({"workers": 2, "worker_memory": "own"}, {"worker"}),
         ({"forget": "/", "forget_after": 4, "method": "counting"}, {"removed"}),
         (
-            {"forget": "/", "forget_after": 4, "method": "bloom", "bloom_bits": 60, "bloom_hashes": 6},
+            {"forget": "/", "forget_after": 4, "method": "bloom", "bloom_bits": 40, "bloom_hashes": 6},
             {"removed", "cleared"},
         ),
     ],

@@ -93,13 +93,17 @@ def test_a_hash_table_compares_less_and_its_collisions_lose_nothing():
     assert len(run.outcome.fetched) == len(run.graph.pages)
 
 
-def test_the_database_holds_done_and_pending_rows_at_the_power_cut():
+def test_the_database_resumes_after_a_real_power_cut():
     run, told = teach("database")
-    (step,) = [stop["step"] for stop in told["stops"] if "4 rows: 2 done and 2 pending" in stop["text"]]
-    kinds = [event.kind for event in list(run.log.events())[:step]]
-    assert (kinds.count("queue"), kinds.count("fetch")) == (4, 2)
-    assert "pending rows are the queue" in told["answer"]
+    (ask,) = told["asks"]
+    assert (run.log.event(ask["shownAt"]).kind, ask["right"]) == ("crash", [1])
+    assert "refetches 1 page, where a set in memory refetches 2" in told["answer"]
     assert "pending rows are the queue" not in teach("database", check_at="fetch")[1]["answer"]
+
+
+def test_a_lesson_on_a_sound_crawl_says_nothing_of_one_with_a_mishap():
+    _, told = teach("bitmap", crash_after=2)
+    assert (told["stops"], told["asks"]) == ([], [])
 
 
 def test_fingerprints_save_less_than_on_paper_and_collide_when_short():

@@ -33,7 +33,8 @@ class Counters(BitArray):
         remaining, array = iter(urls), np.frombuffer(self.array, dtype=np.uint8)
         while len(chunk := list(islice(remaining, CHUNK_POSITIONS // self.hashes))) >= FEWEST_FOR_NUMPY:
             slots = np.sort(self.slots(chunk))
-            seen = ((array[slots // 2] >> 4 * (slots % 2) & FULL > 0) | found_taken(slots)).all(axis=1)
+            counts = array[slots // 2] >> 4 * (slots % 2) & FULL
+            seen = np.asarray(((counts > 0) | found_taken(slots)).all(axis=1))
             answers += seen.tolist()
             is_distinct = np.diff(slots, prepend=-1) > 0
             counters, gains = np.unique(slots[is_distinct & ~seen[:, None]], return_counts=True)

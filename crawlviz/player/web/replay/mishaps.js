@@ -5,6 +5,8 @@ import { KINDS, NOBODY, REFETCH_CAUSES } from "./payload.js";
 
 export class Mishaps {
   #replay;
+  /** @type {number[] | undefined} */
+  nextChecks;
 
   /** @param {import("./replay.js").Replay} replay */
   constructor(replay) {
