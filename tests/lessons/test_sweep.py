@@ -1,6 +1,7 @@
 """Each lesson under every method, other sizes and its own exercise. Whatever it then claims is checked apart."""
 
 import re
+from contextlib import suppress
 from functools import cache
 
 import networkx as nx
@@ -8,6 +9,7 @@ import pytest
 
 import crawlviz
 from crawlviz.crawl.settings import Settings
+from crawlviz.errors import InputError
 from crawlviz.lessons import builtin_lessons
 from tests.lessons.teaching import everything, teach
 
@@ -68,7 +70,11 @@ def states(slug):
     changes += [size | method for size in SIZES for method in ({}, {"method": "bitmap"}, {"method": "bloom"})]
     changes += [{"order": "dfs"}, {"check_at": "fetch"}, {"max_fetches": 3}]
     exercise = [teach(slug, EXERCISES[slug])] if slug in EXERCISES else []
-    return [teach(slug, **change) for change in changes] + exercise
+    taught = []
+    for change in changes:
+        with suppress(InputError):  # The dashboard refuses a change that ends the crawl before its mishap.
+            taught.append(teach(slug, **change))
+    return taught + exercise
 
 
 def said_in(told):

@@ -122,7 +122,7 @@ def test_the_recipe_for_a_built_in_method(tmp_path):
         doc_block("architecture.md", "python", "class ByLength")
     )
     registry = package / "methods" / "__init__.py"
-    listed = registry.read_text().replace("CountingFilter)", "CountingFilter, ByLength)")
+    listed = registry.read_text().replace("CountingFilter,\n", "CountingFilter, ByLength,\n")
     registry.write_text("from crawlviz.methods.by_length import ByLength\n" + listed)
 
     def command(*words):

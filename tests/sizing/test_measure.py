@@ -156,7 +156,7 @@ def test_a_file_is_sized_for_its_distinct_urls(output, write):
     lines = output("--from", write(b"/a\n/b\n" * 50), "--bitmap-bits", 1).splitlines()
     assert lines[0] == "2 distinct URLs of 2 bytes on average, in 100 checks."
     assert lines[1] == "Sizes: bitmap 1 bit; bloom 20 bits, 7 hashes."
-    assert lines[-4].split()[:7] == ["bitmap", "1", "B", "1", "B", "1", "1"]
+    assert lines[-5].split()[:7] == ["bitmap", "1", "B", "1", "B", "1", "1"]
     assert "no projection" in lines[-1]
 
 

@@ -155,7 +155,9 @@ function happening(replay, { step, fetches }, { kind, reason, page, source }, na
   if (reason === "queued" && isOutOfQueue && replay.end.stateOf(page) === "stranded")
     return phrase("step.stranded", values);
   const forgot = replay.driver?.track.verdict(step) === "forgot";
-  const fate = reason ?? (!remembers ? "kept" : checkAt === "fetch" ? "unchecked" : forgot ? "forgot" : "new");
+  const fate =
+    reason ??
+    (!remembers ? "kept" : checkAt === "fetch" ? "unchecked" : forgot ? "forgot" : fetches[page] ? "unknown" : "new");
   const subject = source === NOBODY ? "start" : source === page ? "self" : "link";
   return phrase(`offer.${subject}_${fate}`, values);
 }
