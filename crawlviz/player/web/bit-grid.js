@@ -68,7 +68,7 @@ export class BitGrid {
     for (const cell of spotlit?.map((bit) => track.cellOf(bit)) ?? []) {
       this.#light(context, cell, counts[cell] ? theme.ink : theme.link);
     }
-    for (const bit of frame.event?.kind === "forget" ? track.changedAt(frame.step) : []) this.#light(context, track.cellOf(bit), theme.queued);
+    for (const bit of frame.event?.kind === "forget" ? track.changedAt(frame.step) : []) this.#light(context, track.cellOf(bit), counts[track.cellOf(bit)] ? theme.queued : theme.link);
     for (const bit of verdict !== "unasked" && !spotlit ? track.slotsOf(frame.event.page) : []) {
       const setNow = track.changedAt(frame.step).includes(bit);
       this.#light(context, track.cellOf(bit), verdict === "mistake" ? theme.lost : setNow ? theme.current : theme.skipped);

@@ -95,7 +95,8 @@ export class Card {
     };
     const canErr = track.data.slots || track.data.mistakes.length;
     const harmless = collisions - falsePositives;
-    const cause = track.data.slots ? "collisions" : "mistakes";
+    // After a mishap, a page that was refused may yet be fetched.
+    const cause = track.data.slots && !this.player.replay.mishaps.any ? "collisions" : "mistakes";
     fill(
       this.figures,
       canErr ? figure("falsePositives", `${cause}_${isUsed ? "lost" : "would_lose"}`, falsePositives) : null,
