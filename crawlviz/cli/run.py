@@ -120,6 +120,7 @@ def _describe(run: Run) -> str:
         *_listed("Merged", [f"{url} = {', '.join(typed)}" for url, typed in run.merged.items()]),
         *_listed("False positives", outcome.false_positives),
         *_listed("Cut off", run.loss.cut_off),
+        *_listed("Distinct pages lost to the rules", run.ruled_out),
         *_listed("Stranded by the crash", run.loss.stranded),
         *_listed(
             "Fetched more than once",

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from crawlviz.crawl.orders import Queue
 from crawlviz.graph.model import Pages
 
-Reason = Literal["visited", "queued", "false_positive"]
+Reason = Literal["visited", "queued", "false_positive", "duplicate", "trap"]  # The last two need URL rules.
 
 
 class Event(NamedTuple):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from typing import get_args
 
 import numpy as np
 
@@ -21,19 +22,11 @@ from crawlviz.messages import say
 from crawlviz.methods.method import Flags, Numbers
 
 NOBODY = -1
-KINDS = (
-    "queue",
-    "fetch",
-    "visited",
-    "queued",
-    "false_positive",
-    "crash",
-    "forget",
-)  # Skips go by their reason.
-QUEUE, FETCH, SKIP_VISITED, SKIP_QUEUED, SKIP_MISTAKEN, CRASH, FORGET = range(len(KINDS))
-SKIPS = (SKIP_VISITED, SKIP_QUEUED, SKIP_MISTAKEN)
+_SKIP_REASONS: Sequence[Reason] = get_args(Reason)
+KINDS = ("queue", "fetch", *_SKIP_REASONS, "crash", "forget")
+QUEUE, FETCH, *SKIPS, CRASH, FORGET = range(len(KINDS))
+SKIP_VISITED, SKIP_QUEUED, SKIP_MISTAKEN, SKIP_DUPLICATE, SKIP_TRAP = SKIPS
 MAX_EXTRA_QUEUED = 1_000_000  # Beyond one entry for each link, which only a method that forgets can pass.
-_REASONS: Sequence[Reason | None] = (None, None, "visited", "queued", "false_positive", None, None)
 
 
 @dataclass(frozen=True)
@@ -73,8 +66,8 @@ class Log:
 
     def _event(self, kind: int, page: int, source: int) -> Event:
         linker = None if source == NOBODY else self.names[source]
-        what: str = "skip" if kind in SKIPS else KINDS[kind]
-        return Event(what, self.names[page], linker, _REASONS[kind])  # type: ignore[arg-type]
+        what, reason = ("skip", KINDS[kind]) if kind in SKIPS else (KINDS[kind], None)
+        return Event(what, self.names[page], linker, reason)  # type: ignore[arg-type]
 
     def steps_of(self, *kinds: int) -> Numbers:
         return steps_where(np.isin(self.kind, kinds, kind="table"))
@@ -96,7 +89,7 @@ class Log:
     @cached_property
     def checks(self) -> Numbers:
         """The steps at which the methods are asked."""
-        steps = self.steps_of(KINDS.index(self.check_at), *SKIPS)
+        steps = self.steps_of(KINDS.index(self.check_at), *{*SKIPS} - {SKIP_TRAP})
         return steps[steps != self.resumed] if self.resumed else steps
 
     @cached_property

@@ -27,9 +27,8 @@ class Loss:
             fetched = list(dict.fromkeys(fetched).keys() - queued)
             seen = {*fetched, *refused}
             reach(pages, queued, seen)
-            stranded = reach(
-                pages, [*outcome.checked, *(link for page in outcome.fetched for link in pages[page])], seen
-            )
+            links = (link for page in outcome.fetched for link in pages[page])
+            stranded = reach(pages, [*outcome.checked, *links], seen)
         return cls(refused, cut_off_by(pages, [*fetched, *stranded], queued, refused), stranded)
 
     @property

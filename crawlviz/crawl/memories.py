@@ -1,11 +1,11 @@
-"""A method through a run with mishaps: a memory for each worker that has its own, and a record of what each does."""
+"""A method through a run with mishaps or URL rules: each worker's memory, and a record of what it does."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
 
+from crawlviz.crawl.keys import Keys
 from crawlviz.crawl.log import CRASH, FORGET, NOBODY, Log
 from crawlviz.crawl.settings import Settings
 from crawlviz.crawl.track import COLLISION, FORGOT, MISTAKE, NEW, SEEN, UNASKED, Changes, Track
@@ -19,8 +19,8 @@ class _Memory:
 
     def __init__(self, kind: Kind, sizes: Sizes) -> None:
         self.method, self.kept = kind.sized(sizes), Kept()
-        self.held: set[str] = set()
-        self.settled: set[str] = set()  # URLs to which it is sure to say "seen", which spares a scan.
+        self.held: dict[str, str] = {}  # Each key, and the URL that brought it.
+        self.settled: set[str] = set()  # Keys to which it is sure to say "seen", which spares a scan.
         self.holders: defaultdict[int, list[str]] = defaultdict(list)  # Of each slot.
         self.rows: dict[str, int] = {}
         self.rows_used = 0
@@ -28,13 +28,14 @@ class _Memory:
 
 
 class Memories:
-    """Times count what it has been told: checks, a crash and a removal."""
+    """With no rules, a URL is its own key. Times count what it has been told: checks, a crash and a removal."""
 
-    def __init__(self, kind: Kind, sizes: Sizes, settings: Settings, names: Sequence[str]) -> None:
-        self._kind, self._sizes, self._settings = kind, sizes, settings
+    def __init__(self, kind: Kind, sizes: Sizes, settings: Settings, keys: Keys) -> None:
+        self._kind, self._sizes, self._settings, self._keys = kind, sizes, settings, keys
         self._each = [_Memory(kind, sizes) for _ in range(settings.memories)]
-        self._numbers = {name: number for number, name in enumerate(names)}
-        self._slots = None if kind.exact or kind.forgets else self._each[0].method.slots(names)
+        self._numbers = {name: number for number, name in enumerate(keys)}
+        asked = [key or url for url, key in keys.items()]
+        self._slots = None if kind.exact or kind.forgets else self._each[0].method.slots(asked)
         self._verdicts: list[int] = []
         self._changes: list[tuple[int, int, int, int]] = []
         self._measures: dict[int, Memory] = {}
@@ -44,44 +45,46 @@ class Memories:
         self._exposed: dict[str, None] = {}
         self._measure()
 
-    def holds(self, worker: int, url: str) -> bool:
-        return url in self._each[worker % len(self._each)].held
+    def is_trap(self, url: str) -> bool:
+        return self._keys[url] is None
+
+    def held_as(self, worker: int, url: str) -> str | None:
+        return self._each[worker % len(self._each)].held.get(self._keys[url] or url)
 
     def check(self, worker: int, url: str) -> bool:
-        which = worker % len(self._each)
+        which, key = worker % len(self._each), self._keys[url] or url
         memory, kind = self._each[which], self._kind
-        if url in memory.settled:
+        if key in memory.settled:
             seen = True
         elif kind.forgets:
-            seen = memory.method.check(url)
+            seen = memory.method.check(key)
         else:
-            seen = memory.method.check_new([url])[0] if kind.exact else memory.method.check(url)
-            memory.settled.add(url)
-        knew = url in memory.held
+            seen = memory.method.check_new([key])[0] if kind.exact else memory.method.check(key)
+            memory.settled.add(key)
+        knew = key in memory.held
         self._verdicts.append((SEEN if knew else MISTAKE) if seen else FORGOT if knew else NEW)
         if not seen:
-            self._add(which, url)
+            self._add(which, url, key)
         return seen
 
-    def _add(self, which: int, url: str) -> None:
+    def _add(self, which: int, url: str, key: str) -> None:
         memory = self._each[which]
-        if url in self._ever_new:
+        if key in self._ever_new:
             lapse = "cleared" if not self._kind.forgets else "forgot" if self._kind.remembers else "no_memory"
-            self._causes[len(self._verdicts)] = (
-                lapse if url in memory.held else self._lost_by[which].get(url, "worker")
-            )
-        self._ever_new.add(url)
-        memory.held.add(url)
-        memory.kept.add([url])
-        if self._slots is None and url not in memory.rows:
-            memory.rows[url], memory.rows_used = memory.rows_used, memory.rows_used + 1
+            cause = lapse if key in memory.held else self._lost_by[which].get(key, "worker")
+            self._causes[len(self._verdicts)] = cause
+        self._ever_new.add(key)
+        memory.held[key] = url
+        memory.kept.add([key])
+        if self._slots is None and key not in memory.rows:
+            memory.rows[key], memory.rows_used = memory.rows_used, memory.rows_used + 1
         slots = self._slots_of(memory, url)
-        has_company = any(holder != url for slot in slots for holder in memory.holders[slot])
-        if self._verdicts[-1] == NEW and (has_company or memory.method.shares_a_bucket(url)):
+        has_company = any(holder != key for slot in slots for holder in memory.holders[slot])
+        if self._verdicts[-1] == NEW and (has_company or memory.method.shares_a_bucket(key)):
             self._verdicts[-1] = COLLISION
         for slot in slots:
             if len(memory.holders[slot]) < self._kind.slot_counts_to:
-                memory.holders[slot].append(url)
+                memory.holders[slot].append(key)
                 self._note(which, slot, self._numbers[url])
         self._measure(memory)
 
@@ -91,38 +94,37 @@ class Memories:
             for slot, holders in memory.holders.items():
                 for _ in holders:
                     self._note(which, slot, NOBODY)
-            self._lost_by[which] |= dict.fromkeys(
-                self._ever_new if len(self._each) == 1 else memory.held, "crash"
-            )
+            self._lost_by[which] |= dict.fromkeys(memory.held, "crash")
             memory.method.close()
             self._each[which] = _Memory(self._kind, self._sizes)
         self._measure()
 
     def forget(self, url: str) -> None:
         self._verdicts.append(UNASKED)
+        key = self._keys[url] or url
         for which, memory in enumerate(self._each):
-            if not memory.method.forget(url):
+            if not memory.method.forget(key):
                 continue
             for slot in self._slots_of(memory, url):
                 holders = memory.holders[slot]
                 if not 1 < self._kind.slot_counts_to == len(holders):  # A full counter stays full.
-                    holders.remove(url if url in holders else holders[-1])
+                    holders.remove(key if key in holders else holders[-1])
                     self._note(which, slot, NOBODY)
-            memory.held.discard(url)
-            memory.rows.pop(url, None)
-            self._lost_by[which][url] = "removed"
-            others = sorted(memory.held, key=self._numbers.__getitem__)
-            harmed = [
-                each for each in others if not all(memory.holders[at] for at in self._slots_of(memory, each))
-            ]
-            self._exposed |= dict.fromkeys(harmed)
-            memory.settled, memory.kept = memory.held - {*harmed}, Kept()
-            memory.kept.add(others)
+            memory.held.pop(key, None)
+            memory.rows.pop(key, None)
+            self._lost_by[which][key] = "removed"
+            memory.settled, memory.kept = set(), Kept()
+            memory.kept.add(list(memory.held))
+            for other_key, other in memory.held.items():
+                if all(memory.holders[slot] for slot in self._slots_of(memory, other)):
+                    memory.settled.add(other_key)
+                else:
+                    self._exposed[other] = None
             self._measure(memory)
 
     def _slots_of(self, memory: _Memory, url: str) -> list[int]:
         if self._slots is None:
-            return [memory.rows[url]]
+            return [memory.rows[self._keys[url] or url]]
         return list(dict.fromkeys(self._slots[self._numbers[url]].tolist()))
 
     def _note(self, which: int, slot: int, page: int) -> None:
@@ -152,16 +154,18 @@ class Memories:
         step_at = _told_at(log)
         verdicts = np.full(len(log), UNASKED, dtype=np.int8)
         verdicts[step_at[1:] - 1] = self._verdicts
-        mistakes, collisions = (
-            log.firsts(np.flatnonzero(np.isin(verdicts, kinds)) + 1)
-            for kinds in ([MISTAKE], [MISTAKE, COLLISION])
-        )
+
+        def first_of_each_key(*kinds: int) -> Numbers:
+            steps = log.firsts(np.flatnonzero(np.isin(verdicts, kinds)) + 1)
+            keys = np.array([self._keys[url] for url in log.names_at(steps)], dtype=object)
+            return np.sort(steps[np.unique(keys, return_index=True)[1]])
+
         changes = Changes(*np.array(self._changes, dtype=np.int64).reshape(-1, 4).T)
         return Track(
             self._each[0].method,
             verdicts,  # type: ignore[arg-type]
-            mistakes,
-            collisions,
+            first_of_each_key(MISTAKE),
+            first_of_each_key(MISTAKE, COLLISION),
             measured=step_at[list(self._measures)],
             memory=list(self._measures.values()),
             sampled=False,

@@ -1,4 +1,4 @@
-"""The loop of `engine.py` again, with what can go wrong: several workers, a crash, and a URL forgotten."""
+"""The loop of `engine.py` again, with URL rules and with what can go wrong: several workers, a crash, a URL forgotten."""
 
 from collections.abc import Iterator, Sequence
 from typing import Protocol
@@ -13,7 +13,8 @@ class Remembering(Protocol):
     """What the loop needs of `memories.Memories`."""
 
     def check(self, worker: int, url: str) -> bool: ...
-    def holds(self, worker: int, url: str) -> bool: ...
+    def is_trap(self, url: str) -> bool: ...
+    def held_as(self, worker: int, url: str) -> str | None: ...
     def crash(self) -> None: ...
     def forget(self, url: str) -> None: ...
 
@@ -28,15 +29,20 @@ def crawl_with_mishaps(
     fetched: set[str] = set()
     at_queue, limit = settings.check_at == "queue", settings.fetch_limit(len(pages))
 
-    def skip(worker: int, url: str, source: str | None) -> Event:
-        if not memories.holds(worker, url):
+    def skip(worker: int, url: str, source: str | None) -> Event | None:
+        """Check a URL. None if it is let through."""
+        if memories.is_trap(url):
+            return Event("skip", url, source, "trap")
+        if not memories.check(worker, url):
+            return None
+        if (twin := memories.held_as(worker, url)) is None:
             return Event("skip", url, source, "false_positive")
-        return Event("skip", url, source, "visited" if url in fetched else "queued")
+        return Event("skip", url, source, "visited" if url in fetched else "queued" if twin == url else "duplicate")
 
     def offer(worker: int, urls: Sequence[str], source: str | None) -> Iterator[Event]:
         for url in urls:
-            if at_queue and memories.check(worker, url):
-                yield skip(worker, url, source)
+            if at_queue and (skipped := skip(worker, url, source)):
+                yield skipped
             else:
                 queue.append((url, source))
                 yield Event("queue", url, source)
@@ -46,8 +52,8 @@ def crawl_with_mishaps(
     while queue and fetches != limit:
         worker = fetches % settings.workers
         page, source = queue.pop()
-        if not (at_queue or is_resuming) and memories.check(worker, page):
-            yield skip(worker, page, source)
+        if not (at_queue or is_resuming) and (skipped := skip(worker, page, source)):
+            yield skipped
             continue
         fetched.add(page)
         fetches, is_resuming = fetches + 1, False

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from crawlviz.crawl.fast import find_outcome, log_of
+from crawlviz.crawl.keys import Keys, one_for_each_key, ruled_out
 from crawlviz.crawl.log import Log, Outcome, record, record_mishaps
 from crawlviz.crawl.loss import Loss, refetch_causes
 from crawlviz.crawl.memories import Memories
@@ -54,7 +55,7 @@ class Run:
         self._tracks: dict[str, Track] = {}
         self._figures: dict[str, Figures] = {}
         self._losses: dict[str, Loss] = {}
-        self._outcomes: dict[object, Outcome] = {}
+        self._outcomes: dict[Settings, Outcome] = {}
         if is_whole:  # The opening of a longer run may end before its mishaps.
             self._require_mishaps_to_happen()
 
@@ -69,7 +70,7 @@ class Run:
     @cached_property
     def log(self) -> Log:
         pages, kind = self.graph.pages, self.settings.driver
-        if self.settings.has_mishap:
+        if not self.settings.is_plain:
             with self._memories(kind, self.settings) as memories:
                 log = record_mishaps(pages, self.start, memories, self.settings)
                 self._tracks[kind.name] = memories.track(log)
@@ -87,7 +88,7 @@ class Run:
 
     @cached_property
     def outcome(self) -> Outcome:
-        if self.settings.driver.forgets or self.settings.has_mishap:
+        if self.settings.driver.forgets or not self.settings.is_plain:
             return self.log.outcome()
         return find_outcome(self.graph.pages, self.start, self.settings, self.sizes)
 
@@ -99,16 +100,32 @@ class Run:
         """What the method would lose if it drove."""
         if name not in self._losses:
             is_exact = self.settings.drivers[name].exact and not self.settings.crash_after
-            self._losses[name] = (
-                Loss([], {}) if is_exact else Loss.of(self.graph.pages, self._driven_by(name))
-            )
+            self._losses[name] = Loss([], {}) if is_exact else self.loss_in(self._driven_by(name))
         return self._losses[name]
+
+    def loss_in(self, outcome: Outcome) -> Loss:
+        """A URL whose key is fetched under another name is not lost, and nor is a trap."""
+        pages = self.graph.pages
+        return Loss.of(*one_for_each_key(pages, outcome, self.keys) if self.settings.url_rules else (pages, outcome))
+
+    @cached_property
+    def keys(self) -> Keys:
+        rules = self.settings.url_rules
+        return {url: rules.key(url) if rules else url for url in self.graph.pages}
+
+    @cached_property
+    def ruled_out(self) -> list[str]:
+        """A URL for each distinct page that the rules would hide from a faultless crawl, and hide from this one."""
+        if not (self.settings.url_rules and self.graph.content) or self.outcome.still_queued:
+            return []
+        faultless = self.outcome_with(replace(self.settings.without_mishaps(), method=UrlSet.name, max_fetches=None))
+        return ruled_out(self.graph, self.start, self.keys, [*faultless.fetched, *self.outcome.fetched, *self.loss.pages])
 
     def _driven_by(self, name: str) -> Outcome:
         pages, settings = self.graph.pages, replace(self.settings, method=name)
         if name == self.settings.method:
             return self.outcome
-        if settings.has_mishap:
+        if not settings.is_plain:
             return self.outcome_with(settings)
         if settings.driver.forgets:
             with settings.driver.sized(self.sizes) as driver:
@@ -122,21 +139,15 @@ class Run:
     def outcome_with(self, settings: Settings) -> Outcome:
         """Of another crawl of this graph, with these sizes. A mishap that would come after its end doesn't happen."""
         kind = settings.driver
-        is_alike = (
-            kind.exact and not kind.forgets
-        )  # All such methods crawl alike, and the set does it soonest.
-        key = (
-            replace(settings, method=UrlSet.name, survives=settings.survives or kind.survives)
-            if is_alike
-            else settings
-        )
-        if key not in self._outcomes:
-            with self._memories(key.driver, key) as memories:
-                self._outcomes[key] = record_mishaps(self.graph.pages, self.start, memories, key).outcome()
-        return self._outcomes[key]
+        if kind.exact and not kind.forgets:  # All such methods crawl alike, and the set does it soonest.
+            settings = replace(settings, method=UrlSet.name, survives=settings.survives or kind.survives)
+        if settings not in self._outcomes:
+            with self._memories(settings.driver, settings) as memories:
+                self._outcomes[settings] = record_mishaps(self.graph.pages, self.start, memories, settings).outcome()
+        return self._outcomes[settings]
 
     def _memories(self, kind: Kind, settings: Settings) -> Memories:
-        return Memories(kind, self.sizes, settings, list(self.graph.pages))
+        return Memories(kind, self.sizes, settings, self.keys)
 
     @cached_property
     def refetched(self) -> dict[str, str]:
@@ -152,7 +163,7 @@ class Run:
 
     def track(self, name: str) -> Track:
         log, kind = self.log, self.watchers[name]
-        if name not in self._tracks and (self.settings.has_mishap or self._has_counters_drawn(kind)):
+        if name not in self._tracks and (not self.settings.is_plain or self._has_counters_drawn(kind)):
             with self._memories(kind, self.settings) as memories:
                 self._tracks[name] = memories.watch(log).track(log)
         if name not in self._tracks:
@@ -171,7 +182,7 @@ class Run:
         return kind.slot_counts_to > 1 and (kind.shape(self.sizes) or (0, 0))[0] <= MOST_SLOTS_DRAWN
 
     def figures(self, name: str) -> Figures:
-        if name in self._tracks or self.watchers[name].forgets or self.settings.has_mishap:
+        if name in self._tracks or self.watchers[name].forgets or not self.settings.is_plain:
             return self.track(name).total
         if name not in self._figures:
             with self.watchers[name].sized(self.sizes) as method:
@@ -190,34 +201,38 @@ class Run:
 
     def as_data(self, events: bool = False) -> dict[str, Any]:
         """The run as plain data, as `crawlviz run --json` prints it."""
+        outcome, pages = self.outcome, self.graph.pages
+        lost = set() if outcome.still_queued else {*self.loss.pages, *self.ruled_out}
         data: dict[str, Any] = {
-            "pages": len(self.graph.pages),
+            "pages": len(pages),
             "links": self.graph.link_count,
             "start": list(self.start),
             "settings": {**self.settings.as_data(), **vars(self.sizes)},
-            "finished": not self.outcome.still_queued,
-            "peak_queue": self.outcome.peak_queue,
-            "fetched": self.outcome.fetched,
-            "false_positives": self.outcome.false_positives,
-            "cut_off": list(filter(self.loss.cut_off.__contains__, self.graph.pages)),
+            "finished": not outcome.still_queued,
+            "peak_queue": outcome.peak_queue,
+            "fetched": outcome.fetched,
+            "false_positives": outcome.false_positives,
+            "cut_off": list(filter(self.loss.cut_off.__contains__, pages)),
             "unreachable": self.unreachable,
             "refetched": list(self.refetched),
-            "lost": []
-            if self.outcome.still_queued
-            else list(filter({*self.loss.pages}.__contains__, self.graph.pages)),
+            "lost": list(filter(lost.__contains__, pages)),
+            "ruled_out": self.ruled_out,
             "merged": self.merged,
             "unrequested": self.graph.unrequested,
             "methods": {name: self._method_data(name) for name in self.settings.methods},
         }
-        if events:
-            data["events"] = [
-                {"kind": kind, "url": url, "from": source} | ({"reason": reason} if reason else {})
-                for kind, url, source, reason in self.log.events()
-            ]
-            if self.settings.workers > 1:
-                for turn, step in enumerate(self.log.fetches.tolist()):
-                    data["events"][step - 1]["worker"] = turn % self.settings.workers
-        return data
+        return data | ({"events": self._events_data()} if events else {})
+
+    def _events_data(self) -> list[dict[str, object]]:
+        events: list[dict[str, object]] = [
+            {"kind": kind, "url": url, "from": source} | ({"reason": reason} if reason else {})
+            for kind, url, source, reason in self.log.events()
+        ]
+        for turn, step in enumerate(self.log.fetches.tolist() if self.settings.workers > 1 else ()):
+            events[step - 1]["worker"] = turn % self.settings.workers
+        for step in self.log.checks.tolist() if self.settings.url_rules else ():
+            events[step - 1]["key"] = self.keys[str(events[step - 1]["url"])]
+        return events
 
     def _method_data(self, name: str) -> dict[str, object]:
         if name in self.not_run:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from crawlviz.crawl.orders import ORDERS
@@ -13,6 +14,7 @@ from crawlviz.methods.formulas import MAX_HASHES, best_hashes, bits_for
 from crawlviz.methods.hashing import MAX_SEED
 from crawlviz.methods.stores.bit_array import MAX_BITS
 from crawlviz.methods.stores.fingerprints import MD5_BITS
+from crawlviz.rules import UrlRules
 
 CHECK_POINTS = ("queue", "fetch")
 MAX_FETCHES = 10_000_000
@@ -43,6 +45,7 @@ class Settings:
     survives: str | None = None  # None leaves it to the method.
     forget: str | None = None
     forget_after: int | None = None
+    rules: str = ""  # The text of a file of URL rules.
     own_methods: tuple[Kind, ...] = ()  # Code, so never read from a file or written to one.
 
     def __post_init__(self) -> None:
@@ -65,6 +68,9 @@ class Settings:
         if not isinstance(self.error_rate, float) or not 0 < self.error_rate < 1:
             raise InputError(f"error_rate must be above 0 and below 1, not {self.error_rate!r}.")
         self._check_mishaps()
+        if not isinstance(self.rules, str):
+            raise InputError(say("run.rules_not_text"))
+        _parsed(self.rules)
 
     def _check_mishaps(self) -> None:
         require_whole("workers", self.workers, 1, MAX_WORKERS)
@@ -87,6 +93,15 @@ class Settings:
     def has_mishap(self) -> bool:
         """Workers that share a memory crawl just as one would."""
         return bool(self.crash_after or self.forget or self.memories > 1)
+
+    @property
+    def url_rules(self) -> UrlRules | None:
+        return _parsed(self.rules)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether `engine.py`, and the fast paths, can run it."""
+        return not (self.has_mishap or self.url_rules)
 
     @property
     def memory_survives(self) -> bool:
@@ -139,6 +154,11 @@ class Settings:
 
     def fetch_limit(self, pages: int) -> int | None:
         return self.max_fetches or self.driver.fetch_limit(pages)
+
+
+@lru_cache(maxsize=64)
+def _parsed(rules: str) -> UrlRules | None:
+    return (UrlRules.parse(rules) or None) if rules else None
 
 
 def _require_one_of(

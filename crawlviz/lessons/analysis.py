@@ -1,5 +1,6 @@
 """What several facts about a run need, each worked out once and only if asked for."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
@@ -69,6 +70,10 @@ class Analysis:
         label = Label(text if len(text) <= MAX_LABEL_CHARACTERS else "…" + text[1 - MAX_LABEL_CHARACTERS :])
         label.url = url
         return label
+
+    def contents(self, urls: Iterable[str]) -> Counter[str]:
+        """How many of these URLs have each fingerprint."""
+        return Counter(filter(None, map(self.run.graph.content.get, urls)))
 
     def is_named(self, url: str, name: str) -> bool:
         return name in (url, self._labels.get(url))

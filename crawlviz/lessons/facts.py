@@ -34,6 +34,11 @@ RUN_FACTS: dict[str, Callable[[Analysis], Value]] = {
     "queue_survives": lambda s: s.run.settings.queue_survives,
     "memory_survives": lambda s: s.run.settings.memory_survives,
     "refetched": lambda s: s.labels(s.run.refetched),
+    "ruled_out": lambda s: s.labels(s.run.ruled_out),
+    "has_rules": lambda s: bool(s.run.settings.url_rules),
+    "distinct_pages": lambda s: len(s.contents(s.reachable)) or None,
+    "distinct_fetched": lambda s: len(s.contents(s.run.outcome.fetched)) or None,
+    "most_copies": lambda s: max(s.contents(s.run.outcome.fetched).values(), default=None),
     "stranded": lambda s: s.labels(s.run.loss.stranded),
     "exposed": lambda s: (
         s.labels(s.run.track(s.run.settings.method).exposed) if s.run.settings.forget else []

@@ -70,4 +70,4 @@ class Lesson:
     @property
     def expects_mishaps(self) -> bool:
         changes = [self.graph.settings, *(offer.settings for offer in self.tries)]
-        return any(name in each for each in changes for name in MISHAP_SETTINGS)
+        return any(name in each for each in changes for name in (*MISHAP_SETTINGS, "rules"))

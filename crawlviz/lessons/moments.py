@@ -7,17 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from crawlviz.crawl.engine import Event
-from crawlviz.crawl.log import (
-    CRASH,
-    FETCH,
-    FORGET,
-    NOBODY,
-    QUEUE,
-    SKIP_MISTAKEN,
-    SKIP_QUEUED,
-    SKIP_VISITED,
-    steps_where,
-)
+from crawlviz.crawl.log import CRASH, FETCH, FORGET, NOBODY, QUEUE, SKIP_DUPLICATE, SKIP_MISTAKEN, SKIP_QUEUED, SKIP_TRAP, SKIP_VISITED, SKIPS, steps_where
 from crawlviz.crawl.run import Run
 from crawlviz.crawl.track import COLLISION, NEW, UNASKED, Track
 from crawlviz.lessons.analysis import Analysis
@@ -43,6 +33,12 @@ def _hardest(_: Run, track: Track | None) -> Numbers:
     return steps_where((track.work == track.work.max(initial=0)) & (track.verdicts != UNASKED))
 
 
+def _copies(run: Run, _: Track | None) -> Numbers:
+    fetches, first = run.log.fetches, dict[str, str]()
+    contents = ((url, run.graph.content.get(url)) for url in run.log.names_at(fetches))
+    return fetches[np.array([bool(words and first.setdefault(words, url) != url) for url, words in contents], np.bool_)]
+
+
 def _peaks(run: Run, _: Track | None) -> Numbers:
     lengths = run.log.queue_lengths
     return steps_where((lengths[:-1] < lengths[1:]) & (lengths[1:] == lengths.max()))
@@ -52,10 +48,13 @@ MOMENTS: dict[str, Finder] = {
     "queue": _events(QUEUE),
     "fetch": _events(FETCH),
     "refetch": lambda run, _: run.log.refetches,
-    "skip": _events(SKIP_VISITED, SKIP_QUEUED, SKIP_MISTAKEN),
+    "skip": _events(*SKIPS),
     "skip_visited": _events(SKIP_VISITED),
     "skip_queued": _events(SKIP_QUEUED),
     "skip_mistaken": _events(SKIP_MISTAKEN),
+    "skip_duplicate": _events(SKIP_DUPLICATE),
+    "skip_trap": _events(SKIP_TRAP),
+    "copy": _copies,
     "crash": _events(CRASH),
     "forget": _events(FORGET),
     "stored": _answers(NEW),

@@ -33,7 +33,7 @@ def losses_on_other_seeds(run: Run) -> list[int] | None:
     sizes, pages, driver = run.sizes, run.graph.pages, run.settings.driver
     bits, hashes = driver.shape(sizes) or (0, 0)
     if (
-        run.settings.has_mishap
+        not run.settings.is_plain
         or driver.view != "cells"
         or bits > MAX_BITS_SWEPT
         or len(pages) * hashes > MAX_HASHES_A_CRAWL

@@ -55,7 +55,7 @@ class LessonData(TypedDict):
 
 def tell(lesson: Lesson, run: Run) -> LessonData:
     """The lesson's question, stops, answer and buttons for `run`, as plain data."""
-    if run.settings.has_mishap and not lesson.expects_mishaps:  # Its words take a sound crawl for granted.
+    if not (run.settings.is_plain or lesson.expects_mishaps):  # Its words take a plain crawl for granted.
         lesson = replace(lesson, questions=(), stops=(), answers=(), asks=())
     analysis = Analysis(run, lesson.variants)
     said = true_statements(lesson, analysis)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from crawlviz.crawl.log import CRASH, QUEUE, SKIP_MISTAKEN
+from crawlviz.crawl.log import CRASH, QUEUE, SKIP_DUPLICATE, SKIP_MISTAKEN, SKIP_TRAP
 from crawlviz.crawl.run import Run
 from crawlviz.crawl.track import Changes
 from crawlviz.methods.method import Numbers
 
 STATES = (
     *("undiscovered", "unreachable", "queued", "visited", "falsePositive", "cutOff", "starved"),
-    *("stranded", "refetched"),
+    *("stranded", "refetched", "duplicate", "trap", "ruledOut"),
 )
 
 
@@ -27,10 +27,14 @@ def state_changes(run: Run, numbers: dict[str, int], cut_off_by: Numbers) -> Cha
 
     crash = int(log.steps_of(CRASH).sum())
     visited, refusals, queueings = log.first_of(log.fetches), log.steps_of(SKIP_MISTAKEN), log.steps_of(QUEUE)
+    duplicates = log.steps_of(SKIP_DUPLICATE)
+    if run.settings.url_rules:  # A key is lost once, under one of its URLs.
+        is_lost = among(run.loss.false_positives)[log.page[refusals - 1]] > 0
+        refusals, duplicates = refusals[is_lost], np.append(duplicates, refusals[~is_lost])
     cut_off = np.append(log.first_of(refusals), 0)[cut_off_by]
     unreachable, is_refused = among(run.unreachable), among(run.loss.false_positives)
     # Pages that never get their turn are starved from the first repeated fetch on.
-    starves = run.settings.driver.forgets and log.refetches.size and run.outcome.still_queued
+    starves = run.settings.driver.forgets and run.settings.is_plain and log.refetches.size and run.outcome.still_queued
     waits = (visited + cut_off + unreachable + log.first_of(refusals) + among(run.loss.stranded)) == 0
     starved = waits * (log.refetches[0] if starves else 0)
 
@@ -49,6 +53,9 @@ def state_changes(run: Run, numbers: dict[str, int], cut_off_by: Numbers) -> Cha
                 ("undiscovered", crash * was_waiting),
                 ("falsePositive", crash * was_waiting * is_refused),
             ]
+    duplicate = unless_after(log.first_of(duplicates), visited) * (1 - among(run.loss.pages))
+    ruled_out = among(run.ruled_out) * np.where(duplicate > 0, duplicate, len(log))
+    entries += [("duplicate", duplicate), ("trap", log.first_of(log.steps_of(SKIP_TRAP))), ("ruledOut", ruled_out)]
     entries += [("starved", starved), ("stranded", crash * among(run.loss.stranded))]
 
     steps = np.stack([unreachable, *(steps for _, steps in entries)])

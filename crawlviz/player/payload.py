@@ -15,6 +15,7 @@ from crawlviz.messages import say
 from crawlviz.methods.method import Numbers, View
 from crawlviz.methods.stores.fast_bits import all_hashes
 from crawlviz.player.marks import state_changes
+from crawlviz.rules import Rule
 
 MAX_STEPS = 2_500_000
 MAX_PAGES = 250_000
@@ -81,6 +82,12 @@ class MishapsData(TypedDict):
     causes: Numbers  # For each of those, an index into `REFETCH_CAUSES`.
 
 
+class RulesData(TypedDict):
+    keys: list[str]  # For each page, or "" if its URL is its key.
+    applied: Numbers  # For each page, an index into `phrases`.
+    phrases: list[list[str]]  # The rules that change or refuse a URL, in words.
+
+
 class RunData(TypedDict):
     start: Numbers
     driver: str
@@ -96,6 +103,8 @@ class RunData(TypedDict):
     leaves: Numbers
     marks: ChangesData  # The slot is a page, and the value an index into `STATES`.
     mishaps: MishapsData
+    rules: RulesData | None
+    copies: int  # The fetches that brought a page already fetched under another URL.
     cutOffBy: Numbers  # For each page, the false positive that cuts it off, or NOBODY.
     trap: Numbers  # The start of a cycle that keeps a crawl with no dedup from ending.
     trapLength: int
@@ -159,6 +168,7 @@ def run_data(played: Played, later: Container[str] = ()) -> RunData:
 
     cut_off_by = np.full(len(numbers), NOBODY)
     cut_off_by[numbered(list(run.loss.cut_off))] = numbered(list(run.loss.cut_off.values()))
+    contents = [words for url in set(run.outcome.fetched) if (words := run.graph.content.get(url))] if run.graph.content else []
     trap = [] if run.settings.driver.remembers else trapping_cycle(run)
     return {
         "start": numbered(list(run.start)),
@@ -186,6 +196,8 @@ def run_data(played: Played, later: Container[str] = ()) -> RunData:
             "refetched": numbered(list(run.refetched)),
             "causes": np.array(list(map(REFETCH_CAUSES.index, run.refetched.values())), dtype=np.int64),
         },
+        "rules": _rules_data(run),
+        "copies": len(contents) - len(set(contents)),
         "cutOffBy": cut_off_by,
         "trap": numbered(trap[:_TRAP_SHOWN]),
         "trapLength": len(trap),
@@ -200,6 +212,18 @@ def _in_words(run: Run) -> str:
     return say(
         "headline.settings", method=settings.driver.label(), order=order, check_at=check_at, **vars(run.sizes)
     )
+
+
+def _rules_data(run: Run) -> RulesData | None:
+    if not (rules := run.settings.url_rules):
+        return None
+    known: dict[tuple[Rule, ...], int] = {(): 0}
+    applied = [0 if key == url else known.setdefault(tuple(rules.explain(url)[1]), len(known)) for url, key in run.keys.items()]
+    return {
+        "keys": ["" if key == url else key or "" for url, key in run.keys.items()],
+        "applied": np.array(applied, dtype=np.int64),
+        "phrases": [[rule.in_words() for rule in each] for each in known],
+    }
 
 
 def _changes_data(changes: Changes) -> ChangesData:
@@ -230,13 +254,14 @@ def _track_data(played: Played, track: Track) -> TrackData:
     run, method, changes = played.run, track.method, track.changes
     slots, hashes = method.shape(run.sizes) or (0, 1)
     bits = slots if method.view == "cells" else slots.bit_length() - 1
-    row_hashes, buckets = method.buckets(run.log.names) if method.view == "buckets" else (None, None)
+    asked = [key or url for url, key in run.keys.items()] if run.settings.url_rules else run.log.names
+    row_hashes, buckets = method.buckets(asked) if method.view == "buckets" else (None, None)
     tags = hash_halves = None
     if method.view == "cells" and len(run.log.names) <= MOST_URLS_WATCHED_AT_ONCE:
-        whole = all_hashes(run.log.names, min(hashes, HASHES_SENT), run.sizes.hash_seed)
+        whole = all_hashes(asked, min(hashes, HASHES_SENT), run.sizes.hash_seed)
         hash_halves = whole.T.astype("<u8", order="C").view("<i4").astype(np.int64)
     if method.view == "fingerprints":
-        tags = [method.tag(url)[-((bits + 3) // 4) :][:12] for url in run.log.names]
+        tags = [method.tag(url)[-((bits + 3) // 4) :][:12] for url in asked]
     return {
         "verdicts": track.verdicts,
         "mistakes": track.mistakes,

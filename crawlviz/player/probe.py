@@ -21,7 +21,7 @@ class ProbeData(TypedDict):
 
 
 def require_testable(run: Run) -> None:
-    if run.settings.has_mishap:
+    if not run.settings.is_plain:
         raise InputError(say("mishap.no_testing"))
 
 

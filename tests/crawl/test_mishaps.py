@@ -35,12 +35,12 @@ def test_reference_run(case, capsys):
 @given(graphs, any_settings)
 def test_with_no_mishap_the_two_loops_and_their_tracks_agree(graph, settings):
     run = Run(graph, settings)
-    with Memories(settings.driver, run.sizes, settings, list(graph.pages)) as memories:
+    with Memories(settings.driver, run.sizes, settings, run.keys) as memories:
         log = record_mishaps(graph.pages, run.start, memories, settings)
     with settings.driver.sized(run.sizes) as driver:
         assert list(log.events()) == list(record(graph.pages, run.start, driver.check, settings).events())
     for name, kind in METHODS.items():
-        with Memories(kind, run.sizes, settings, log.names) as memories:
+        with Memories(kind, run.sizes, settings, run.keys) as memories:
             assert memories.watch(log).track(log).total == Run(graph, settings).figures(name)
 
 

@@ -233,7 +233,7 @@ def test_both_languages_declare_the_same_payload():
         payload.ChangesData,
         payload.TrackData,
         payload.MethodData,
-        payload.MishapsData,
+        payload.MishapsData, payload.RulesData,
         payload.RunData,
         *scene,
     ):

@@ -54,7 +54,7 @@ export class BitGrid {
     setText(this.chance, pointed || !taken ? "" : say("bits.chance", { chance: Number(((taken / bits) ** hashes).toPrecision(2)) }));
     setAttribute(this.root, "title", cells < bits ? say("bits.density", { bits: Math.round(bits / cells) }) : "");
     const about = spotlight.pointed?.page ?? spotlight.story?.lost[0] ?? spotlight.story?.page;
-    this.hashing.draw(track, about ?? (verdict === "unasked" || spotlight.probe ? undefined : frame.event.page), replay.labels);
+    this.hashing.draw(track, about ?? (verdict === "unasked" || spotlight.probe ? undefined : frame.event.page), replay.keyLabels);
     if (!this.surface.width) return;
 
     this.#arrange(cells);

@@ -69,6 +69,21 @@ const PAINTERS = {
     context.roundRect(-r * 0.9, -r * 0.9, r * 1.8, r * 1.8, r / 4);
     paint(context, theme.paper, theme.lost, r < DETAIL_FROM_RADIUS ? [] : [r / 2.6, r / 4.2]);
   },
+  duplicate(context, r, theme) {
+    disc(context, r * 0.85);
+    paint(context, theme.paper, theme.skipped);
+    glyph(context, r, theme.skipped, [[-0.35, -0.2], [0.35, -0.2]], [[-0.35, 0.2], [0.35, 0.2]]);
+  },
+  trap(context, r, theme) {
+    disc(context, r * 0.85);
+    paint(context, theme.card, theme.muted);
+    glyph(context, r, theme.muted, [[-0.33, -0.33], [0.33, 0.33]], [[-0.33, 0.33], [0.33, -0.33]]);
+  },
+  ruledOut(context, r, theme) {
+    disc(context, r);
+    paint(context, theme.lost);
+    glyph(context, r, theme.paper, [[-0.42, 0], [0.42, 0]]);
+  },
   exposed(context, r, theme) {
     disc(context, r);
     context.lineWidth = Math.max(2.5, r / 4);

@@ -78,14 +78,14 @@ export class Rows {
     const page = verdict === "unasked" ? NOBODY : frame.event.page;
     const { crash, settings } = replay.mishaps;
     const inFlight = crash && frame.counts.fetches === settings.crashAfter ? replay.run.page[crash - 1] : NOBODY;
-    const label = (row, letters = 20) => clipped(replay.labels[slots[row]] ?? "", letters);
+    const label = (row, letters = 20) => clipped(replay.keyLabels[slots[row]] ?? "", letters);
     const { count, lit, rest, tag, text, caption } = {
       count: slots.length,
       lit: page === NOBODY ? -1 : slots.indexOf(page),
       rest: slots.length - 1,
       tag: () => "",
       text: label,
-      ...VIEWS[method.view]({ method, frame, slots, taken, most, page, label, labels: replay.labels, inFlight }),
+      ...VIEWS[method.view]({ method, frame, slots, taken, most, page, label, labels: replay.keyLabels, inFlight }),
     };
     // Rows are shown a screenful at a time, so they don't shift at every step.
     const room = columns * Math.max(1, Math.floor(this.#height / this.#rowHeight + 0.05));

@@ -50,7 +50,7 @@ def _show_subject(run: Run) -> None:
     facts = [say("compare.settings", **crawl, **vars(run.sizes))]
     if limit := settings.fetch_limit(len(graph.pages)):
         facts.append(say("compare.stops_at", fetches=limit))
-    if settings.has_mishap:
+    if not settings.is_plain:
         facts.append(say("compare.with_mishaps"))
     if settings.normalize:
         facts.append(say("compare.merged"))

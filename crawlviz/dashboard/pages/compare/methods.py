@@ -7,7 +7,6 @@ from functools import partial
 
 import streamlit as st
 
-from crawlviz.crawl.loss import Loss
 from crawlviz.crawl.run import Run
 from crawlviz.dashboard.charts import show_table
 from crawlviz.dashboard.workspace import current_workspace
@@ -71,7 +70,7 @@ def _after_mishaps(run: Run, name: str) -> list[str]:
     for message, settings in mishaps.items():
         outcome = run.outcome_with(settings)
         refetched = sum(times > 1 for times in Counter(outcome.fetched).values())
-        cells.append(say(message, refetched=refetched, lost=len(Loss.of(run.graph.pages, outcome))))
+        cells.append(say(message, refetched=refetched, lost=len(run.loss_in(outcome))))
     return cells
 
 

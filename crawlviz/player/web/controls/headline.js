@@ -21,6 +21,7 @@ export class Headline {
     fill(this.button, say(replay.mishaps.any ? "headline.change" : "headline.lessons"));
     const pages = scene.names.length;
     if (!request) fill(this.text, el("b", {}, scene.title), " ", run.settingsInWords, " ", mishapsInWords(replay));
+    else if (run.rules && !replay.mishaps.any) fill(this.text, el("b", {}, say("ruled.headline")));
     else if (replay.mishaps.any) fill(this.text, el("b", {}, mishapsInWords(replay)));
     else if (driver?.view !== "cells")
       fill(this.text, say("headline.rule"), " ", el("b", {}, say("headline.cost", { pages })));

@@ -6,7 +6,7 @@ import { across, arrange, PADDING } from "./layout.js";
 
 const TITLE = { width: 13.5, height: 1.65 }; // In em.
 const BAR_ORDER =
-  "visited refetched redirect error unrequested queued undiscovered unreachable starved stranded cutOff falsePositive".split(
+  "visited refetched redirect error unrequested queued duplicate trap undiscovered unreachable starved ruledOut stranded cutOff falsePositive".split(
     " ",
   );
 const LEAST_BAR_PIXELS = 3; // One lost page in thousands must still show.

@@ -3,7 +3,7 @@
 
 export const NOBODY = -1;
 export const HASHES_SENT = 3;
-export const KINDS = ["queue", "fetch", "visited", "queued", "false_positive", "crash", "forget"];
+export const KINDS = ["queue", "fetch", "visited", "queued", "false_positive", "duplicate", "trap", "crash", "forget"];
 export const REFETCH_CAUSES = ["in_flight", "crash", "worker", "removed", "cleared", "forgot", "no_memory"];
 export const STATES = [
   "undiscovered",
@@ -15,6 +15,9 @@ export const STATES = [
   "starved",
   "stranded",
   "refetched",
+  "duplicate",
+  "trap",
+  "ruledOut",
 ];
 // A visited page looks like what its source knows of it.
 export const LOOKS = [...STATES, "error", "redirect", "unrequested"];
@@ -43,11 +46,14 @@ export const VERDICTS = ["unasked", "new", "collision", "seen", "mistake", "forg
  *   forgetAfter: number, resumed: number, exposed: Column, refetched: Column, causes: Column,
  * }} MishapsData
  *
+ * @typedef {{keys: string[], applied: Column, phrases: string[][]}} RulesData
+ *
  * @typedef {{
  *   start: Column, driver: string, driverTitle: string, remembers: boolean, checkAt: string, order: string,
  *   settingsInWords: string,
  *   kind: Column, page: Column, source: Column, joins: Column, leaves: Column,
- *   marks: ChangesData, mishaps: MishapsData, cutOffBy: Column, trap: Column, trapLength: number, leftOut: string, methods: MethodData[],
+ *   marks: ChangesData, mishaps: MishapsData, rules: ?RulesData, copies: number,
+ *   cutOffBy: Column, trap: Column, trapLength: number, leftOut: string, methods: MethodData[],
  * }} RunData
  *
  * @typedef {{title: string, first: number, end: number, isPlace: boolean, parts: Section[]}} Section

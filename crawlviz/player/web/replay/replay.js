@@ -9,6 +9,7 @@ import { Track } from "./track.js";
 import { Turns } from "./turns.js";
 
 const [QUEUE, FETCH, CRASH] = ["queue", "fetch", "crash"].map((kind) => KINDS.indexOf(kind));
+const TRAP = KINDS.indexOf("trap");
 const isSkip = (/** @type {number} */ kind) => kind > FETCH && kind < CRASH;
 const QUEUE_SHOWN = 12;
 const STEPS_SEARCHED_FOR_CYCLES = 5000;
@@ -48,6 +49,8 @@ export class Replay {
     this.fetchedLooks = Uint8Array.from(status, (code) => LOOKS.indexOf(lookOfStatus(code)));
     this.sections = new Sections(scene, this.fetchedLooks);
     this.start = [...run.start];
+    /** What a memory is asked about, as a label. */
+    this.keyLabels = run.rules?.keys.map((key, each) => (key ? key.replace(this.site, "") || "/" : labels[each])) ?? labels;
     this.lastStep = kind.length;
     /** @type {Method[]} */
     this.methods = run.methods.map((method) => ({
@@ -204,7 +207,7 @@ export class Replay {
           queueings -
           countUpTo(this.mishaps.steps, step) +
           Number(crash > 0 && step >= crash && settings.queueSurvives),
-        lost: inState("falsePositive") + inState("cutOff") + inState("stranded"),
+        lost: inState("falsePositive") + inState("cutOff") + inState("stranded") + inState("ruledOut"),
         starved: inState("starved"),
         unreachable: inState("unreachable"),
       },

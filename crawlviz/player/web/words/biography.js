@@ -3,7 +3,7 @@
 import { NOBODY } from "../replay/payload.js";
 import { atMost, phrase } from "./messages.js";
 import { whyRefetched } from "./mishaps.js";
-import { blame, fooledAt, pageFact } from "./narration.js";
+import { blame, fooledAt, pageFact, ruling } from "./narration.js";
 
 /**
  * @typedef {import("./messages.js").Part} Part
@@ -47,6 +47,11 @@ export function biography(replay, page, links) {
       culprits,
       bits,
     };
+  }
+
+  if (["duplicate", "trap", "ruledOut"].includes(state)) {
+    const why = state === "ruledOut" && !foundAt ? "behind" : state;
+    return { paragraphs: [found, phrase(`ruled.story_${why}`, ruling(replay, page))], lost: [], culprits: [], bits: [] };
   }
 
   const times = end.fetches[page];

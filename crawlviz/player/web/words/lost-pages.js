@@ -5,7 +5,7 @@ import { STATES } from "../replay/payload.js";
 import { say } from "./messages.js";
 import { blame } from "./narration.js";
 
-const LOST = ["falsePositive", "cutOff", "stranded"].map((state) => STATES.indexOf(state));
+const LOST = ["falsePositive", "cutOff", "stranded", "ruledOut"].map((state) => STATES.indexOf(state));
 
 /**
  * @typedef {import("../replay/replay.js").Replay} Replay

@@ -1,5 +1,6 @@
 // @ts-check
 // One plain sentence for each step: what happened, and why.
+import { clipped } from "../format.js";
 import { LOOKS, NO_RESPONSE, NOBODY } from "../replay/payload.js";
 import { atMost, phrase, say } from "./messages.js";
 import { mishapAt, whyRefetched } from "./mishaps.js";
@@ -30,11 +31,12 @@ export function narrate(replay, frame, name, byPage = false) {
   if (turn?.last === step) sentences.push(...summary(replay, turn, name));
   if (!sentences.length || fooled.length) {
     sentences.push({ words: happening(replay, frame, event, name) });
+    if (event.kind !== "skip" && replay.isCheck(step) && replay.run.rules?.keys[event.page]) sentences.push({ words: phrase("ruled.key", ruling(replay, event.page)) });
     const fact = event.kind === "fetch" && turn?.last !== step && pageFact(replay, event.page);
     if (fact) sentences.push({ words: [fact] });
     if (fooled.length && event.kind !== "skip")
       sentences.push({ words: phrase("step.watchers_wrong", { methods: fooled }), tone: "wrong" });
-    if (!isLast && !replay.mishaps.any && frame.cycle.length > 1)
+    if (!isLast && !replay.mishaps.any && !replay.run.rules && frame.cycle.length > 1)
       sentences.push({ words: phrase("step.closes_cycle", { pages: frame.cycle.length }) });
   }
   return isLast
@@ -70,6 +72,16 @@ function summary(replay, { page, first, links, queued, seen, lost }, name) {
 }
 
 /**
+ * The rules that apply to a page, and its key.
+ * @param {Replay} replay
+ * @param {number} page
+ */
+export function ruling({ run: { rules }, keyLabels }, page) {
+  const applied = rules?.phrases[rules.applied[page]] ?? [];
+  return { rules: atMost(applied.map((words) => say("ruled.quoted", { words })), 2), key: clipped(keyLabels[page], 40) };
+}
+
+/**
  * What the graph's source knows of a page, unless it simply answered.
  * @param {Replay} replay
  * @param {number} page
@@ -83,10 +95,11 @@ export function pageFact({ status, fetchedLooks }, page) {
  * @param {Replay} replay
  * @returns {Sentence[]}
  */
-function failures({ sections, end }) {
+function failures({ sections, end, run }) {
   const tally = sections.tally(sections.whole, end.states);
   const looks = ["error", "unrequested"].filter((look) => tally[look]);
-  return looks.map((look) => ({ words: phrase(`ending.${look}`, { pages: tally[look] }) }));
+  const copies = run.copies ? [{ words: phrase("ending.copies", { copies: run.copies }) }] : [];
+  return [...copies, ...looks.map((look) => ({ words: phrase(`ending.${look}`, { pages: tally[look] }) }))];
 }
 
 /**
@@ -143,6 +156,7 @@ function happening(replay, { step, fetches }, { kind, reason, page, source }, na
     const words = phrase(`fetch.${how}`, { ...values, times: fetches[page], worker: mishaps.workerAt(step) + 1 });
     return fetches[page] === 2 && remembers ? [...words, " ", ...whyRefetched(replay, page, name)] : words;
   }
+  if (reason === "duplicate" || reason === "trap") return phrase(replay.run.rules?.applied[page] ? `ruled.${reason}` : "ruled.plain_duplicate", { ...values, ...ruling(replay, page) });
   if (reason === "false_positive") {
     if (!replay.driver?.track.data.mistakes.includes(step)) return phrase("step.mistake_again", values);
     const { cause, bits, culprits } = blame(replay, page, step);

@@ -1,0 +1,42 @@
+"""A graph as URL rules see it: one page for each key, and no traps."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from crawlviz.crawl.log import Outcome
+from crawlviz.graph.model import LinkGraph, Pages
+from crawlviz.graph.reach import reach
+
+Keys = Mapping[str, str | None]  # Of every URL. None for a trap.
+
+
+def one_for_each_key(pages: Pages, outcome: Outcome, keys: Keys) -> tuple[Pages, Outcome]:
+    """The graph and the outcome, with each key under one URL: the first fetched, or else the first met."""
+    stands_for: dict[str | None, str] = {}
+    for url in (*outcome.fetched, *outcome.checked, *pages):
+        stands_for.setdefault(keys[url], url)
+
+    def renamed(urls: Sequence[str]) -> list[str]:
+        return list(dict.fromkeys(stands_for[keys[url]] for url in urls if keys[url] is not None))
+
+    fetched = renamed(outcome.fetched)
+    refused = renamed(outcome.refused)
+    return {url: renamed(pages[url]) for url in stands_for.values()}, replace(
+        outcome,
+        checked=renamed(outcome.checked),
+        fetched=fetched,
+        false_positives=renamed(outcome.false_positives),
+        refused=sorted(set(refused) - set(fetched), key={url: at for at, url in enumerate(refused)}.__getitem__),
+        still_queued=renamed(outcome.still_queued),
+    )
+
+
+def ruled_out(graph: LinkGraph, start: Sequence[str], keys: Keys, fetched: Sequence[str]) -> list[str]:
+    """A URL for each distinct page that is not among `fetched`, leaving out what lies in a trap."""
+    traps = {url for url, key in keys.items() if key is None}
+    met = set(map(graph.content.get, fetched)) | {None}
+    missed: dict[str | None, str] = {}
+    for url in reach(graph.pages, start, traps):
+        if graph.content.get(url) not in met and 200 <= graph.status.get(url, 200) < 300:
+            missed.setdefault(graph.content[url], url)
+    return list(missed.values())
