@@ -13,5 +13,16 @@ from crawlviz.errors import InputError
 from crawlviz.graph.model import LinkGraph
 from crawlviz.live.url_manager import UrlManager
 from crawlviz.methods import BloomFilter, Method
+from crawlviz.rules import UrlRules
 
-__all__ = ["BloomFilter", "InputError", "LinkGraph", "Method", "UrlManager", "play", "read_graph", "run"]
+__all__ = [
+    "BloomFilter",
+    "InputError",
+    "LinkGraph",
+    "Method",
+    "UrlManager",
+    "UrlRules",
+    "play",
+    "read_graph",
+    "run",
+]

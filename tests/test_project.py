@@ -15,6 +15,7 @@ LAYERS = [
     {"errors", "bundle", "messages"},
     {"units", "files"},
     {"graph", "methods"},
+    {"rules"},
     {"formats", "crawl", "sizing", "live"},
     {"lessons"},
     {"player"},

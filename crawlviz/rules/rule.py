@@ -1,0 +1,183 @@
+"""One rule, and what each kind does. No pattern is a regular expression, so none can hang a crawl."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from crawlviz.graph.spellings import normalize_url
+from crawlviz.messages import say
+from crawlviz.rules.address import Address, name_of, numbered, value_of, years_first
+
+_STRAY_AMP = re.compile(r"\A(?:amp(?:;|%3[Bb]))+")
+_WWW = re.compile(r"(?<=://)www\.", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Its fields, but for `note`, are the keys of a `[[rule]]` in a rules file."""
+
+    kind: str
+    name: str = ""
+    value: str | None = None
+    under: str = ""
+    at: str = ""
+    most: int | None = None
+    first: str = ""
+    last: str = ""
+    on: bool = True
+    note: str = field(default="", compare=False)  # The comment above it.
+
+    @property
+    def is_trap(self) -> bool:
+        return self.kind.startswith("limit-")
+
+    def in_words(self) -> str:
+        """
+        >>> Rule("ignore-parameter", "page", value="1", under="/shop").in_words()
+        'ignore the parameter page=1 under /shop'
+        """
+        name = self.name if self.value is None else f"{self.name}={self.value}"
+        values = {"name": name, "most": self.most or 0, "first": self.first, "last": self.last}
+        words = say(f"rule.{self.kind.replace('-', '_')}", **values)  # type: ignore[arg-type]
+        if self.under:
+            return say("rule_scope.under", rule=words, path=self.under)
+        return say("rule_scope.at", rule=words, path=self.at) if self.at else words
+
+    def apply(self, address: Address) -> Address | None:
+        """None if the rule refuses it."""
+        return KINDS[self.kind].action(self, address) if self.covers(address.path) else address
+
+    def covers(self, path: str) -> bool:
+        if self.under:
+            return f"{path}/".startswith(f"{self.under.rstrip('/')}/")
+        return not self.at or path.rstrip("/") == self.at.rstrip("/")
+
+    def names(self, name: str) -> bool:
+        return name.startswith(self.name[:-1]) if self.name.endswith("*") else name == self.name
+
+    def matches(self, parameter: str) -> bool:
+        return self.names(name_of(parameter)) and self.value in (None, value_of(parameter))
+
+
+def _normalize(rule: Rule, address: Address) -> Address:
+    return Address.of(normalize_url(address.url))
+
+
+def _ignore_www(rule: Rule, address: Address) -> Address:
+    return address._replace(origin=_WWW.sub("", address.origin))
+
+
+def _ignore_path_parameter(rule: Rule, address: Address) -> Address:
+    if ";" not in address.path:
+        return address
+    segments = (segment.split(";") for segment in address.path.split("/"))
+    kept = (";".join([head, *(p for p in rest if not rule.matches(p))]) for head, *rest in segments)
+    return address._replace(path="/".join(kept))
+
+
+def _ignore_segment(rule: Rule, address: Address) -> Address:
+    """Below `under`. A name that ends in `*` stands for one segment only: the next."""
+    depth = rule.under.rstrip("/").count("/") + 1
+    segments = address.path.split("/")
+    end = depth + 1 if rule.name.endswith("*") else len(segments)
+    segments[depth:end] = [each for each in segments[depth:end] if not (each and rule.names(each))]
+    return address._replace(path="/".join(segments) or address.path[:1])
+
+
+def _ignore_case(rule: Rule, address: Address) -> Address:
+    return address._replace(path=address.path.lower())
+
+
+def _ignore_index(rule: Rule, address: Address) -> Address:
+    folder, slash, file = address.path.rpartition("/")
+    return address._replace(path=folder + slash) if slash and rule.names(file) else address
+
+
+def _ignore_slash(rule: Rule, address: Address) -> Address:
+    return address._replace(path=address.path.rstrip("/") or address.path[:1])
+
+
+def _strip_amp(rule: Rule, address: Address) -> Address:
+    return address._replace(query=tuple(filter(None, (_STRAY_AMP.sub("", p) for p in address.query))))
+
+
+def _ignore_parameter(rule: Rule, address: Address) -> Address:
+    kept = tuple([parameter for parameter in address.query if not rule.matches(parameter)])
+    return address if len(kept) == len(address.query) else address._replace(query=kept)
+
+
+def _keep_first(rule: Rule, address: Address) -> Address:
+    extra = set([i for i, parameter in enumerate(address.query) if rule.matches(parameter)][1:])
+    return address._replace(query=tuple(p for i, p in enumerate(address.query) if i not in extra))
+
+
+def _keep_last(rule: Rule, address: Address) -> Address:
+    backwards = _keep_first(rule, address._replace(query=address.query[::-1]))
+    return address._replace(query=backwards.query[::-1])
+
+
+def _ignore_order(rule: Rule, address: Address) -> Address:
+    """The values of one name keep their order, which servers do heed."""
+    return address._replace(query=tuple(sorted(address.query, key=name_of)))
+
+
+def _limit_repeats(rule: Rule, address: Address) -> Address | None:
+    counts = Counter(segment for segment in address.path.split("/") if segment and rule.names(segment))
+    return _within(rule, address, max(counts.values(), default=0))
+
+
+def _limit_depth(rule: Rule, address: Address) -> Address | None:
+    return _within(rule, address, address.path.rstrip("/").count("/"))
+
+
+def _limit_parameters(rule: Rule, address: Address) -> Address | None:
+    return _within(rule, address, sum(map(rule.matches, address.query)))
+
+
+def _limit_query(rule: Rule, address: Address) -> Address | None:
+    return _within(rule, address, len("&".join(address.query)))
+
+
+def _limit_range(rule: Rule, address: Address) -> Address | None:
+    (shape, first), (_, last) = numbered(rule.first), numbered(rule.last)
+    if not address.local.startswith(shape[0]):
+        return address
+    its_shape, numbers = numbered(address.local)
+    inside = its_shape != shape or years_first(first) <= years_first(numbers) <= years_first(last)
+    return address if inside else None
+
+
+def _within(rule: Rule, address: Address, amount: int) -> Address | None:
+    return address if amount <= (rule.most or 0) else None
+
+
+class Kind(NamedTuple):
+    action: Callable[[Rule, Address], Address | None]
+    needs: tuple[str, ...] = ()
+    allows: tuple[str, ...] = ("under", "at")
+
+
+_SCOPE_AND_VALUE = ("under", "at", "value")
+
+# Rules act in this order, whatever their order in the file. Users store keys, so it must not change.
+KINDS = {
+    "normalize": Kind(_normalize, allows=()),
+    "ignore-www": Kind(_ignore_www, allows=()),
+    "ignore-path-parameter": Kind(_ignore_path_parameter, ("name",), ("under",)),
+    "ignore-segment": Kind(_ignore_segment, ("name",), ("under",)),
+    "ignore-case": Kind(_ignore_case, allows=("under",)),
+    "ignore-index": Kind(_ignore_index, ("name",), ("under",)),
+    "ignore-slash": Kind(_ignore_slash, allows=("under",)),
+    "strip-amp": Kind(_strip_amp),
+    "ignore-parameter": Kind(_ignore_parameter, ("name",), _SCOPE_AND_VALUE),
+    "keep-first": Kind(_keep_first, ("name",)),
+    "keep-last": Kind(_keep_last, ("name",)),
+    "ignore-order": Kind(_ignore_order),
+    "limit-repeats": Kind(_limit_repeats, ("name", "most")),
+    "limit-depth": Kind(_limit_depth, ("most",), ("under",)),
+    "limit-parameters": Kind(_limit_parameters, ("name", "most"), _SCOPE_AND_VALUE),
+    "limit-query": Kind(_limit_query, ("most",)),
+    "limit-range": Kind(_limit_range, ("first", "last"), ()),
+}
