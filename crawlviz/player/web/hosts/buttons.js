@@ -8,8 +8,8 @@ const shared = globalThis;
 
 /** @param {MouseEvent} event */
 function onClick(event) {
-  const button = event.target instanceof Element && event.target.closest("button");
-  if (!button || !button.closest(".stButton, .stFormSubmitButton, .stDownloadButton")) return;
+  const button = event.target instanceof Element ? event.target.closest("button") : null;
+  if (!button?.closest(".stButton, .stFormSubmitButton, .stDownloadButton")) return;
   if (event.detail > 1) {
     event.stopPropagation();
     event.preventDefault();
