@@ -12,9 +12,11 @@ def field(tab, label):
 
 
 def read_swapped(tab):
-    """Without the mouse, which can miss while the expander is still unfolding."""
-    tab.page.get_by_text("Swap source and target").dispatch_event("click")
-    tab.button("Read again").press("Enter")
+    expander = tab.page.get_by_test_id("stExpander").first.locator("details")
+    expander.evaluate("box => Promise.allSettled(box.getAnimations().map((each) => each.finished))")
+    tab.page.get_by_text("Swap source and target").click()
+    expect(tab.page.get_by_role("checkbox", name="Swap source and target")).to_be_checked()
+    tab.press("Read again")
 
 
 def test_the_sidebar_fits_after_an_upload_with_room_for_two_more_expanders(tab):
