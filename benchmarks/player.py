@@ -79,7 +79,8 @@ def time_setting(browser: Any) -> float:
     with serve_dashboard() as (address, _):
         tab = Tab(browser, address)
         tab.player.evaluate("(root) => { globalThis.player = root; }")
-        orders = [tab.page.get_by_role("radio", name=name) for name in ("Stack", "A to Z")]
+        tab.pick("Stack")
+        orders = [tab.page.get_by_role("radio", name=name) for name in ("A to Z", "Stack")]
         return time_clicks(orders, _SETTING)[1]
 
 

@@ -161,7 +161,7 @@ def test_a_users_own_lesson_keeps_its_place(server):
     tab.upload("own.toml", (FIXTURES / "stored" / "lesson-v1.toml").read_bytes())
     tab.press("Next stop")
     heading = tab.page.get_by_role("region", name="Lesson").get_by_role("heading")
-    expect(heading).to_contain_text("1 of")
+    expect(heading).to_contain_text("2 of")
     at_stop = heading.inner_text()
     tab.page.reload()
     expect(heading).to_have_text(at_stop)

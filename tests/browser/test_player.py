@@ -83,9 +83,9 @@ def test_a_changed_setting_keeps_the_step_and_the_zoom(tab):
     tab.press("Zoom in")
     expect(tab.page.locator(".graph")).not_to_have_attribute("data-zoom", fitted)
     zoom = tab.zoom
-    tab.page.get_by_role("radio", name="Stack").click()
+    tab.pick("Stack")
     expect(tab.page.get_by_label("Queue, next first").get_by_role("listitem").first).to_have_text("/about")
-    tab.enter("Error %", 0.1)
+    tab.enter("Target error %", 0.1)
     expect(tab.card("bloom")).to_contain_text("of 331 bits")
     tab.expect_step(8)
     assert tab.zoom == zoom
@@ -124,7 +124,7 @@ def test_a_long_run_plays_to_its_end(tab):
     tab.page.keyboard.type(last)
     expect(tab.page.locator(".matches")).to_contain_text(f"{last}visited")
     tab.choose("The crawler remembers with", "Text file")
-    expect(tab.page.locator(".st-key-error-sidebar")).to_contain_text("can't drive")
+    expect(tab.page.locator(".st-key-error-sidebar")).to_contain_text("can't be used")
     expect(tab.button("Set is in use")).to_be_visible()
 
 

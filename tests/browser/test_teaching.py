@@ -37,6 +37,8 @@ def test_a_story_is_reached_from_the_keyboard_alone(tab):
     keyboard.press("Enter")
     expect(pane(tab)).to_contain_text("Refused at step 28 although it was new")
     keyboard.press("Escape")
+    expect(pane(tab).get_by_role("searchbox")).to_be_focused()
+    keyboard.press("Escape")
     expect(pane(tab)).to_be_hidden()
 
 
@@ -51,12 +53,12 @@ def test_a_typed_url_is_tested_but_not_added(tab):
     tab.press("Test URL")
     tab.page.get_by_label("URL to test").fill("/books")
     tab.press("Test")
-    expect(pane(tab).locator("[data-answer=new]")).to_have_count(8)
+    expect(pane(tab).locator("[data-answer=new]")).to_have_count(9)
     tab.scrub(30)
-    expect(pane(tab).locator("[data-answer=seen]")).to_have_count(8)
+    expect(pane(tab).locator("[data-answer=seen]")).to_have_count(9)
     memory = tab.figure("set", "bytes")
     tab.press("Find a false positive")
-    expect(pane(tab).locator("[data-answer=mistake]").last).to_have_text("Bloom filterseen: wrong!")
+    expect(pane(tab).locator("[data-answer=mistake]", has_text="Bloom")).to_have_text("Bloom filterseen: wrong!")
     assert tab.figure("set", "bytes") == memory
 
 
