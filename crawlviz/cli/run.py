@@ -27,6 +27,7 @@ from crawlviz.files import save_bytes
 from crawlviz.formats import read_file
 from crawlviz.messages import format_bytes, say
 from crawlviz.methods.own import load_method_files
+from crawlviz.rules import UrlRules
 
 _PAGES_LISTED = 10
 
@@ -41,6 +42,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_method_file_flag(parser)
     add("--max-fetches", type=count, metavar="N", help="stop after N pages (default: 200 for none)")
     add("--normalize", action=argparse.BooleanOptionalAction, help="first merge spellings of one URL")
+    add(
+        "--rules", dest="rules_file", type=Path, metavar="FILE", help="URL rules, as `duplicates` writes them"
+    )
     add("--json", action="store_true", help="print data instead of a table")
     add("--html", type=Path, metavar="FILE", help="also write one file that plays the run in a browser")
     add("--events", action="store_true", help="with --json, add every step")
@@ -67,6 +71,8 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.html and arguments.html.resolve() == arguments.graph.resolve():
         raise InputError("The HTML file would overwrite the graph. Give --html another name.")
     flags = settings_given(arguments)
+    if arguments.rules_file:
+        flags["rules"] = UrlRules.read(arguments.rules_file).as_toml()
     # What a user's method prints mustn't get into the JSON.
     with progress_bar() as progress, _collector_paused(), redirect_stdout(sys.stderr):
         default = Settings(own_methods=load_method_files(arguments.method_files))

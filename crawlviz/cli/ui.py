@@ -10,6 +10,7 @@ from crawlviz.cli.flags import add_method_file_flag
 from crawlviz.errors import InputError
 from crawlviz.formats import AmbiguousColumns, read_file
 from crawlviz.methods.own import load_method_files
+from crawlviz.rules import UrlRules
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--port", type=int, metavar="N", help="default: 8501, or the next free one")
     add("--address", default="127.0.0.1", help="where to listen (default: this machine only)")
     add("--headless", action="store_true", help="don't open a browser")
+    add("--rules", type=Path, metavar="FILE", help="URL rules for GRAPH, and for each file uploaded")
     add_method_file_flag(parser)
 
 
@@ -30,6 +32,9 @@ def execute(arguments: argparse.Namespace) -> int:
         words.append("--server.headless=true")
     load_method_files(arguments.method_files)  # Refuse a bad file here, where it was named.
     words += ["--", *(f"--method-file={path.resolve()}" for path in arguments.method_files)]
+    if arguments.rules:
+        UrlRules.read(arguments.rules)
+        words.append(f"--rules={arguments.rules.resolve()}")
     if arguments.graph:
         with suppress(AmbiguousColumns):  # The dashboard will ask.
             read_file(arguments.graph)

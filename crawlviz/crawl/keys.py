@@ -26,7 +26,9 @@ def one_for_each_key(pages: Pages, outcome: Outcome, keys: Keys) -> tuple[Pages,
         checked=renamed(outcome.checked),
         fetched=fetched,
         false_positives=renamed(outcome.false_positives),
-        refused=sorted(set(refused) - set(fetched), key={url: at for at, url in enumerate(refused)}.__getitem__),
+        refused=sorted(
+            set(refused) - set(fetched), key={url: at for at, url in enumerate(refused)}.__getitem__
+        ),
         still_queued=renamed(outcome.still_queued),
     )
 

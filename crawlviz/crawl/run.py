@@ -106,7 +106,9 @@ class Run:
     def loss_in(self, outcome: Outcome) -> Loss:
         """A URL whose key is fetched under another name is not lost, and nor is a trap."""
         pages = self.graph.pages
-        return Loss.of(*one_for_each_key(pages, outcome, self.keys) if self.settings.url_rules else (pages, outcome))
+        return Loss.of(
+            *one_for_each_key(pages, outcome, self.keys) if self.settings.url_rules else (pages, outcome)
+        )
 
     @cached_property
     def keys(self) -> Keys:
@@ -118,8 +120,12 @@ class Run:
         """A URL for each distinct page that the rules would hide from a faultless crawl, and hide from this one."""
         if not (self.settings.url_rules and self.graph.content) or self.outcome.still_queued:
             return []
-        faultless = self.outcome_with(replace(self.settings.without_mishaps(), method=UrlSet.name, max_fetches=None))
-        return ruled_out(self.graph, self.start, self.keys, [*faultless.fetched, *self.outcome.fetched, *self.loss.pages])
+        faultless = self.outcome_with(
+            replace(self.settings.without_mishaps(), method=UrlSet.name, max_fetches=None)
+        )
+        return ruled_out(
+            self.graph, self.start, self.keys, [*faultless.fetched, *self.outcome.fetched, *self.loss.pages]
+        )
 
     def _driven_by(self, name: str) -> Outcome:
         pages, settings = self.graph.pages, replace(self.settings, method=name)
@@ -143,7 +149,9 @@ class Run:
             settings = replace(settings, method=UrlSet.name, survives=settings.survives or kind.survives)
         if settings not in self._outcomes:
             with self._memories(settings.driver, settings) as memories:
-                self._outcomes[settings] = record_mishaps(self.graph.pages, self.start, memories, settings).outcome()
+                self._outcomes[settings] = record_mishaps(
+                    self.graph.pages, self.start, memories, settings
+                ).outcome()
         return self._outcomes[settings]
 
     def _memories(self, kind: Kind, settings: Settings) -> Memories:

@@ -8,6 +8,7 @@ from streamlit.web import cli
 
 from crawlviz.crawl.settings import Settings
 from crawlviz.methods.own import load_method_files
+from crawlviz.rules import UrlRules
 
 
 def serve(words: list[str]) -> None:
@@ -19,6 +20,11 @@ def named_graph() -> Path | None:
     return next(map(Path, _arguments()[1]), None)
 
 
+def named_rules() -> str:
+    path = _arguments()[0].rules
+    return UrlRules.read(path).as_toml() if path else ""
+
+
 @cache
 def default_settings() -> Settings:
     """With the operator's own methods. The command line is the only way in for code: no upload is ever run."""
@@ -28,4 +34,5 @@ def default_settings() -> Settings:
 def _arguments() -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--method-file", action="append", default=[], type=Path)
+    parser.add_argument("--rules", type=Path)
     return parser.parse_known_args()

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from crawlviz.crawl.run import Progress, Run
-from crawlviz.dashboard.launch import named_graph
+from crawlviz.dashboard.launch import named_graph, named_rules
 from crawlviz.dashboard.project import OPENING_SAMPLE, History, Project, samples
 from crawlviz.dashboard.sharing import open_shared, share_token
 from crawlviz.dashboard.storage import DAYS_KEPT
@@ -90,6 +90,8 @@ class Workspace:
             progress(0, say("graph.reading"))
             reading = read_bytes(upload.data, upload.options)
             graph = replace(reading.graph, title=reading.graph.title or upload.name)
+            if rules := named_rules():
+                graph = replace(graph, settings={**graph.settings, "rules": rules})
             progress(0.5, say("graph.laying_out"))
             opened = Project.open(graph, notes=reading.summary())
             self.apply(opened.with_choices(earlier, before) if earlier else opened)

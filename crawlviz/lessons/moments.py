@@ -7,7 +7,20 @@ from functools import cached_property
 import numpy as np
 
 from crawlviz.crawl.engine import Event
-from crawlviz.crawl.log import CRASH, FETCH, FORGET, NOBODY, QUEUE, SKIP_DUPLICATE, SKIP_MISTAKEN, SKIP_QUEUED, SKIP_TRAP, SKIP_VISITED, SKIPS, steps_where
+from crawlviz.crawl.log import (
+    CRASH,
+    FETCH,
+    FORGET,
+    NOBODY,
+    QUEUE,
+    SKIP_DUPLICATE,
+    SKIP_MISTAKEN,
+    SKIP_QUEUED,
+    SKIP_TRAP,
+    SKIP_VISITED,
+    SKIPS,
+    steps_where,
+)
 from crawlviz.crawl.run import Run
 from crawlviz.crawl.track import COLLISION, NEW, UNASKED, Track
 from crawlviz.lessons.analysis import Analysis
@@ -36,7 +49,9 @@ def _hardest(_: Run, track: Track | None) -> Numbers:
 def _copies(run: Run, _: Track | None) -> Numbers:
     fetches, first = run.log.fetches, dict[str, str]()
     contents = ((url, run.graph.content.get(url)) for url in run.log.names_at(fetches))
-    return fetches[np.array([bool(words and first.setdefault(words, url) != url) for url, words in contents], np.bool_)]
+    return fetches[
+        np.array([bool(words and first.setdefault(words, url) != url) for url, words in contents], np.bool_)
+    ]
 
 
 def _peaks(run: Run, _: Track | None) -> Numbers:

@@ -34,7 +34,12 @@ def state_changes(run: Run, numbers: dict[str, int], cut_off_by: Numbers) -> Cha
     cut_off = np.append(log.first_of(refusals), 0)[cut_off_by]
     unreachable, is_refused = among(run.unreachable), among(run.loss.false_positives)
     # Pages that never get their turn are starved from the first repeated fetch on.
-    starves = run.settings.driver.forgets and run.settings.is_plain and log.refetches.size and run.outcome.still_queued
+    starves = (
+        run.settings.driver.forgets
+        and run.settings.is_plain
+        and log.refetches.size
+        and run.outcome.still_queued
+    )
     waits = (visited + cut_off + unreachable + log.first_of(refusals) + among(run.loss.stranded)) == 0
     starved = waits * (log.refetches[0] if starves else 0)
 
@@ -55,7 +60,11 @@ def state_changes(run: Run, numbers: dict[str, int], cut_off_by: Numbers) -> Cha
             ]
     duplicate = unless_after(log.first_of(duplicates), visited) * (1 - among(run.loss.pages))
     ruled_out = among(run.ruled_out) * np.where(duplicate > 0, duplicate, len(log))
-    entries += [("duplicate", duplicate), ("trap", log.first_of(log.steps_of(SKIP_TRAP))), ("ruledOut", ruled_out)]
+    entries += [
+        ("duplicate", duplicate),
+        ("trap", log.first_of(log.steps_of(SKIP_TRAP))),
+        ("ruledOut", ruled_out),
+    ]
     entries += [("starved", starved), ("stranded", crash * among(run.loss.stranded))]
 
     steps = np.stack([unreachable, *(steps for _, steps in entries)])

@@ -168,7 +168,11 @@ def run_data(played: Played, later: Container[str] = ()) -> RunData:
 
     cut_off_by = np.full(len(numbers), NOBODY)
     cut_off_by[numbered(list(run.loss.cut_off))] = numbered(list(run.loss.cut_off.values()))
-    contents = [words for url in set(run.outcome.fetched) if (words := run.graph.content.get(url))] if run.graph.content else []
+    contents = (
+        [words for url in set(run.outcome.fetched) if (words := run.graph.content.get(url))]
+        if run.graph.content
+        else []
+    )
     trap = [] if run.settings.driver.remembers else trapping_cycle(run)
     return {
         "start": numbered(list(run.start)),
@@ -218,7 +222,10 @@ def _rules_data(run: Run) -> RulesData | None:
     if not (rules := run.settings.url_rules):
         return None
     known: dict[tuple[Rule, ...], int] = {(): 0}
-    applied = [0 if key == url else known.setdefault(tuple(rules.explain(url)[1]), len(known)) for url, key in run.keys.items()]
+    applied = [
+        0 if key == url else known.setdefault(tuple(rules.explain(url)[1]), len(known))
+        for url, key in run.keys.items()
+    ]
     return {
         "keys": ["" if key == url else key or "" for url, key in run.keys.items()],
         "applied": np.array(applied, dtype=np.int64),

@@ -74,7 +74,9 @@ def check_frame(frame, run, events):
         page for page, state in frame["states"].items() if state in ("visited", "refetched", "current")
     } == set(fetched)
     assert not re.search(r"undefined|NaN|null|\{", frame["sentence"])
-    if run.settings.crash_after:  # The fetch that resumes is no check, which the rest takes for granted.
+    if (
+        run.settings.crash_after or run.settings.rules
+    ):  # A resumed fetch or a trap is no check, which the rest takes for granted.
         return
     links = [
         (e["from"], e["url"]) if e["from"] and e["kind"] in ("skip", run.settings.check_at) else None
@@ -233,7 +235,8 @@ def test_both_languages_declare_the_same_payload():
         payload.ChangesData,
         payload.TrackData,
         payload.MethodData,
-        payload.MishapsData, payload.RulesData,
+        payload.MishapsData,
+        payload.RulesData,
         payload.RunData,
         *scene,
     ):

@@ -20,9 +20,15 @@ export const STROKES = {
     ["lost", "frame"],
   ],
   starved: [["lost", "half"]],
-  duplicate: [["link", "frame"], ["skipped", "dash"]],
+  duplicate: [
+    ["link", "frame"],
+    ["skipped", "dash"],
+  ],
   trap: [["muted", "cross"]],
-  ruledOut: [["lost", "fill"], ["paper", "dash"]],
+  ruledOut: [
+    ["lost", "fill"],
+    ["paper", "dash"],
+  ],
   stranded: [["lost", "dots"]],
   refetched: [
     ["skipped", "fill"],

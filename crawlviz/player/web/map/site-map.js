@@ -79,9 +79,13 @@ export class SiteMap {
         refetched,
         stranded,
       } = tallies[at];
-      const [fetched, lost] = [visited + error + redirect + unrequested + refetched, falsePositive + cutOff + stranded + tallies[at].ruledOut];
+      const [fetched, lost] = [
+        visited + error + redirect + unrequested + refetched,
+        falsePositive + cutOff + stranded + tallies[at].ruledOut,
+      ];
       const isCurrent = sections.holds(part, frame.current);
-      const isDone = fetched + lost > 0 && !queued && (!undiscovered || frame.step === board.replay.lastStep) && !isCurrent;
+      const isDone =
+        fetched + lost > 0 && !queued && (!undiscovered || frame.step === board.replay.lastStep) && !isCurrent;
       const box = this.boxes.children[at];
       const [progress, losses] = box.querySelectorAll("small");
       setText(progress, say(isDone ? "map.done" : "map.progress", { fetched, pages: part.end - part.first }));

@@ -50,7 +50,8 @@ export class Replay {
     this.sections = new Sections(scene, this.fetchedLooks);
     this.start = [...run.start];
     /** What a memory is asked about, as a label. */
-    this.keyLabels = run.rules?.keys.map((key, each) => (key ? key.replace(this.site, "") || "/" : labels[each])) ?? labels;
+    this.keyLabels =
+      run.rules?.keys.map((key, each) => (key ? key.replace(this.site, "") || "/" : labels[each])) ?? labels;
     this.lastStep = kind.length;
     /** @type {Method[]} */
     this.methods = run.methods.map((method) => ({
@@ -103,6 +104,7 @@ export class Replay {
   /** @param {number} step */
   isCheck(step) {
     const { kind, checkAt, mishaps } = this.run;
+    if (kind[step - 1] === TRAP) return false;
     return (
       isSkip(kind[step - 1]) || (kind[step - 1] === (checkAt === "queue" ? QUEUE : FETCH) && step !== mishaps.resumed)
     );

@@ -51,7 +51,12 @@ export function biography(replay, page, links) {
 
   if (["duplicate", "trap", "ruledOut"].includes(state)) {
     const why = state === "ruledOut" && !foundAt ? "behind" : state;
-    return { paragraphs: [found, phrase(`ruled.story_${why}`, ruling(replay, page))], lost: [], culprits: [], bits: [] };
+    return {
+      paragraphs: [found, phrase(`ruled.story_${why}`, ruling(replay, page))],
+      lost: [],
+      culprits: [],
+      bits: [],
+    };
   }
 
   const times = end.fetches[page];

@@ -31,7 +31,8 @@ export function narrate(replay, frame, name, byPage = false) {
   if (turn?.last === step) sentences.push(...summary(replay, turn, name));
   if (!sentences.length || fooled.length) {
     sentences.push({ words: happening(replay, frame, event, name) });
-    if (event.kind !== "skip" && replay.isCheck(step) && replay.run.rules?.keys[event.page]) sentences.push({ words: phrase("ruled.key", ruling(replay, event.page)) });
+    if (event.kind !== "skip" && replay.isCheck(step) && replay.run.rules?.keys[event.page])
+      sentences.push({ words: phrase("ruled.key", ruling(replay, event.page)) });
     const fact = event.kind === "fetch" && turn?.last !== step && pageFact(replay, event.page);
     if (fact) sentences.push({ words: [fact] });
     if (fooled.length && event.kind !== "skip")
@@ -78,7 +79,13 @@ function summary(replay, { page, first, links, queued, seen, lost }, name) {
  */
 export function ruling({ run: { rules }, keyLabels }, page) {
   const applied = rules?.phrases[rules.applied[page]] ?? [];
-  return { rules: atMost(applied.map((words) => say("ruled.quoted", { words })), 2), key: clipped(keyLabels[page], 40) };
+  return {
+    rules: atMost(
+      applied.map((words) => say("ruled.quoted", { words })),
+      2,
+    ),
+    key: clipped(keyLabels[page], 40),
+  };
 }
 
 /**
@@ -156,7 +163,11 @@ function happening(replay, { step, fetches }, { kind, reason, page, source }, na
     const words = phrase(`fetch.${how}`, { ...values, times: fetches[page], worker: mishaps.workerAt(step) + 1 });
     return fetches[page] === 2 && remembers ? [...words, " ", ...whyRefetched(replay, page, name)] : words;
   }
-  if (reason === "duplicate" || reason === "trap") return phrase(replay.run.rules?.applied[page] ? `ruled.${reason}` : "ruled.plain_duplicate", { ...values, ...ruling(replay, page) });
+  if (reason === "duplicate" || reason === "trap")
+    return phrase(replay.run.rules?.applied[page] ? `ruled.${reason}` : "ruled.plain_duplicate", {
+      ...values,
+      ...ruling(replay, page),
+    });
   if (reason === "false_positive") {
     if (!replay.driver?.track.data.mistakes.includes(step)) return phrase("step.mistake_again", values);
     const { cause, bits, culprits } = blame(replay, page, step);
