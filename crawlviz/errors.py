@@ -1,5 +1,7 @@
 """The one exception that callers need to catch."""
 
+from crawlviz.messages import say
+
 
 class InputError(ValueError):
     """A file, graph or setting can't be used. The message names the cause and is fit to show as it is."""
@@ -7,4 +9,6 @@ class InputError(ValueError):
 
 def require_whole(name: str, value: object, least: int, most: int) -> None:
     if type(value) is not int or not least <= value <= most:
-        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")
+        raise InputError(
+            say("setting_error.must_whole", name=name, least=least, most=most, value=repr(value))
+        )

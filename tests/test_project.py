@@ -12,7 +12,8 @@ PACKAGE = ROOT / "crawlviz"
 
 # A part may import only from the layers before its own.
 LAYERS = [
-    {"errors", "bundle", "messages"},
+    {"bundle", "messages"},
+    {"errors"},
     {"units", "files"},
     {"graph", "methods"},
     {"rules"},
@@ -73,6 +74,7 @@ def test_every_message_is_used_and_every_one_used_exists():
     patterns = [
         re.compile(re.sub(r"\$?\{.*", ".+", each.replace(".", r"\.", 1))) for each in used if "{" in each
     ]
+    patterns.append(re.compile(r"(sample|streamlit)\."))  # These are found by their English.
     assert [key for key in catalogue() if key not in used and not any(p.match(key) for p in patterns)] == []
     asked = set(re.findall(r"""\b(?:say|phrase)\(\s*"([\w.]+)\"""", code))
     assert asked - catalogue().keys() == set()

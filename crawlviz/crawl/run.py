@@ -41,15 +41,7 @@ class Run:
         self.reachable = len(reach(graph.pages, self.start, reached))
         self.unreachable = [page for page in graph.pages if page not in reached]
         self.sizes: Sizes = settings.sizes(self.reachable)
-        whys = {name: kind.why_not_run(self.reachable) for name, kind in settings.methods.items()}
-        if settings.forget:
-            whys |= {
-                name: say("mishap.no_removal")
-                for name, kind in settings.methods.items()
-                if not kind.can_forget()
-            }
-        self.not_run = {name: why for name, why in whys.items() if why}
-        self.watchers = {name: settings.methods[name] for name, why in whys.items() if not why}
+        self.watchers = {name: kind for name, kind in settings.methods.items() if name not in self.not_run}
         if why := self.not_run.get(settings.method):
             raise InputError(say("run.cannot_drive", method=settings.method, why=why))
         self._tracks: dict[str, Track] = {}
@@ -58,6 +50,18 @@ class Run:
         self._outcomes: dict[Settings, Outcome] = {}
         if is_whole:  # The opening of a longer run may end before its mishaps.
             self._require_mishaps_to_happen()
+
+    @property
+    def not_run(self) -> dict[str, str]:
+        """Each method that can't take this run, and why."""
+        forgets, methods = self.settings.forget, self.settings.methods
+        whys = {name: kind.why_not_run(self.reachable) for name, kind in methods.items()}
+        whys |= {
+            name: say("mishap.no_removal")
+            for name, kind in methods.items()
+            if forgets and not kind.can_forget()
+        }
+        return {name: why for name, why in whys.items() if why}
 
     def _require_mishaps_to_happen(self) -> None:
         settings = self.settings

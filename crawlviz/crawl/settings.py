@@ -64,9 +64,9 @@ class Settings:
             if getattr(self, name) is not None:
                 require_whole(name, getattr(self, name), 1, most)
         if not isinstance(self.normalize, bool):
-            raise InputError(f"normalize must be true or false, not {self.normalize!r}.")
+            raise InputError(say("setting_error.normalize_must", normalize=repr(self.normalize)))
         if not isinstance(self.error_rate, float) or not 0 < self.error_rate < 1:
-            raise InputError(f"error_rate must be above 0 and below 1, not {self.error_rate!r}.")
+            raise InputError(say("setting_error.error_rate", error_rate=repr(self.error_rate)))
         self._check_mishaps()
         if not isinstance(self.rules, str):
             raise InputError(say("run.rules_not_text"))
@@ -117,7 +117,7 @@ class Settings:
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         """These settings with `changes`, which may come straight from a file."""
         for name in changes:
-            _require_one_of("A setting", name, self.as_data())
+            _require_one_of("", name, self.as_data(), "run.unknown_setting")
         return replace(self, **changes)
 
     def overridden(self, flags: Mapping[str, Any], stored: Mapping[str, Any] | None = None) -> "Settings":

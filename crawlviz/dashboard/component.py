@@ -8,6 +8,7 @@ from crawlviz.dashboard.requests import Inbox
 from crawlviz.dashboard.sharing import share_token
 from crawlviz.dashboard.workspace import Workspace
 from crawlviz.lessons import tell
+from crawlviz.messages.languages import language
 from crawlviz.player.assets import bundle
 from crawlviz.player.packing import pack
 from crawlviz.player.payload import Played, run_data
@@ -17,9 +18,9 @@ from crawlviz.player.scene import scene_data
 # Streamlit resends all of a component whenever any of its data changes. So the code, the scene, the run and
 # the small state travel in a component each, and meet in the browser. Any of them may arrive first.
 _BRIDGE = "(globalThis.crawlvizBridge ??= Promise.withResolvers())"
-_CODE_JS = f"""export default () => {{
+_CODE_JS = f"""export default ({{ data }}) => {{
   const bridge = {_BRIDGE};
-  bridge.resolve((bridge.loading ??= loadModule("hosts/embedded.js").then(({{ Host }}) => new Host())));
+  bridge.resolve((bridge.loading ??= loadModule("hosts/embedded.js").then(({{ Host }}) => new Host(data))));
 }};"""
 _PART_JS = f"""export default ({{ data }}) => {{
   {_BRIDGE}.promise.then((host) => host.receive(data));
@@ -61,7 +62,7 @@ def show_player(workspace: Workspace, played: Played, handled: list[str]) -> Non
         "session": workspace.stored.id,
     }
     component = st.components.v2.component
-    component("crawlviz_code", js=f"{bundle()}\n{_CODE_JS}")(key="player_code")
+    component("crawlviz_code", js=f"{bundle()}\n{_CODE_JS}")(key="player_code", data=language())
     send_part = component("crawlviz_part", js=_PART_JS)
     for name, packed in parts.items():
         send_part(key=f"player_{name}", data=packed)

@@ -6,12 +6,14 @@ from pathlib import Path
 import streamlit as st
 
 from crawlviz.dashboard.keeping import keeping
+from crawlviz.dashboard.language import choose_language, show_language_switch
 from crawlviz.dashboard.pages.capture import capture_page
 from crawlviz.dashboard.pages.compare import compare_page
 from crawlviz.dashboard.pages.lessons import lessons_page
 from crawlviz.dashboard.pages.play import play_page
 from crawlviz.dashboard.pages.sizing import sizing_page
 from crawlviz.dashboard.workspace import current_workspace
+from crawlviz.messages import say
 
 _HERE = Path(__file__).parent
 
@@ -22,7 +24,10 @@ gc.set_threshold(200_000)
 def show_dashboard() -> None:
     st.set_page_config("crawlviz", str(_HERE / "icon.svg"), layout="wide", initial_sidebar_state=264)
     st.html(_HERE / "dashboard.css")
-    st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
+    choose_language()
+    show_language_switch()
+    logo = (_HERE / "logo.svg").read_text(encoding="utf-8").format(tagline=say("language.tagline"))
+    st.logo(logo, icon_image=str(_HERE / "icon.svg"), size="large")
     pages = [play_page(), lessons_page(), compare_page(), sizing_page(), capture_page()]
     with keeping(current_workspace()):
         st.navigation(pages, position="top").run()

@@ -16,7 +16,7 @@ from crawlviz.formats import ReadOptions
 from crawlviz.formats.binary import SIGNATURES
 from crawlviz.graph.generate import MAX_PAGES, SHAPES, generate
 from crawlviz.graph.model import LinkGraph
-from crawlviz.messages import say
+from crawlviz.messages import say, title_in_words
 
 _ENCODINGS = ("UTF-8", "UTF-16", "Windows-1252", "GBK", "Big5")
 # Sized for the dozen pages that someone will draw, since sizes stay fixed through edits.
@@ -29,8 +29,8 @@ def choose_graph(workspace: Workspace, run: Run) -> None:
         say("graph.choose"),
         list(samples()),
         index=None,
-        format_func=lambda name: samples()[name].title,
-        placeholder=project.graph.title,
+        format_func=lambda name: title_in_words(samples()[name].title),
+        placeholder=title_in_words(project.graph.title),
         **bound("sample", project.sample, lambda project, name: open_sample(name) if name else project),
     )
     # A new key empties the widget, so that the same file can be sent again.

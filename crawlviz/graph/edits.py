@@ -6,6 +6,7 @@ from dataclasses import replace
 from crawlviz.errors import InputError
 from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages, Position, page_name
 from crawlviz.graph.spellings import merge_pages
+from crawlviz.messages import say
 
 
 def add_page(graph: LinkGraph, name: str, at: Position) -> LinkGraph:
@@ -47,7 +48,7 @@ def delete_link(graph: LinkGraph, source: str, target: str) -> LinkGraph:
     _require(graph, source)
     backwards = list(reversed(graph.pages[source]))
     if target not in backwards:
-        raise InputError(f"{source!r} has no link to {target!r}.")
+        raise InputError(say("edit_error.no_link", source=repr(source), target=repr(target)))
     backwards.remove(target)
     return replace(graph, pages={**graph.pages, source: backwards[::-1]})
 
@@ -55,7 +56,7 @@ def delete_link(graph: LinkGraph, source: str, target: str) -> LinkGraph:
 def toggle_start(graph: LinkGraph, page: str) -> LinkGraph:
     _require(graph, page)
     if graph.start == (page,):
-        raise InputError("A crawl needs a start page. Add another before you remove this one.")
+        raise InputError(say("edit_error.crawl_needs"))
     others = tuple(each for each in graph.start if each != page)
     return replace(graph, start=others if page in graph.start else (*others, page))
 
@@ -91,7 +92,7 @@ def from_rows(rows: Iterable[Row]) -> Pages:
     for number, (source, target, place) in enumerate(rows, 1):
         source, target = (source or "").strip(), (target or "").strip()
         if target and not source:
-            raise InputError(f"Row {number} has the target {target!r} but no source.")
+            raise InputError(say("edit_error.row_target", number=number, target=repr(target)))
         if source:
             builder.add_page(source)
         if target:
@@ -104,11 +105,11 @@ def from_rows(rows: Iterable[Row]) -> Pages:
 def _require(graph: LinkGraph, *pages: str) -> None:
     for page in pages:
         if page not in graph.pages:
-            raise InputError(f"There is no page named {page!r}.")
+            raise InputError(say("edit_error.no_page", page=repr(page)))
 
 
 def _unused(graph: LinkGraph, typed: str) -> str:
     name = page_name(typed)
     if name in graph.pages:
-        raise InputError(f"There is already a page named {name!r}.")
+        raise InputError(say("edit_error.already_page", name=repr(name)))
     return name

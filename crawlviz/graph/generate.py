@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from crawlviz.errors import InputError
 from crawlviz.graph.model import LinkGraph
+from crawlviz.messages import say
 
 MAX_PAGES = 100_000
 _SECTIONS = "news guides shop help blog events people docs forum jobs press labs".split()  # noqa: SIM905
@@ -15,7 +16,7 @@ Links = dict[str, list[str]]
 def generate(shape: str, pages: int, seed: int = 0) -> LinkGraph:
     """A graph with exactly `pages` pages, in one of the `SHAPES`."""
     if not 1 <= pages <= MAX_PAGES:
-        raise InputError(f"A generated graph has 1 to {MAX_PAGES:,} pages, not {pages:,}.")
+        raise InputError(say("edit_error.generated_graph", most=MAX_PAGES, pages=pages))
     links = SHAPES[shape](pages, random.Random(seed))
     return LinkGraph.of(links, start=[next(iter(links))])
 

@@ -4,8 +4,16 @@ import os.path
 import re
 from collections import Counter
 from collections.abc import Sequence
+from urllib.parse import unquote
 
 _ORIGIN = re.compile(r"\w+://[^/?#]*")
+_ESCAPED_LETTERS = re.compile(r"(?:%[89a-f][0-9a-f])+", re.IGNORECASE)
+
+
+def _letters(escaped: re.Match[str]) -> str:
+    """As a browser shows a path: its letters, if they are UTF-8 and can be seen."""
+    text = unquote(escaped[0])
+    return text if text.isprintable() and "\ufffd" not in text else escaped[0]
 
 
 def short_labels(names: Sequence[str]) -> list[str]:
@@ -13,6 +21,8 @@ def short_labels(names: Sequence[str]) -> list[str]:
 
     >>> short_labels(["https://a.example", "https://a.example/x/1", "https://b.example/y"])
     ['/', '/x/1', 'b.example/y']
+    >>> short_labels(["/%E8%8C%B6", "/%D6%D0", "/a%20b"])
+    ['/茶', '/%D6%D0', '/a%20b']
     """
     origins = [match[0] if (match := _ORIGIN.match(name)) else "" for name in names]
     home, pages = Counter(origins).most_common(1)[0] if names else ("", 0)
@@ -26,5 +36,6 @@ def short_labels(names: Sequence[str]) -> list[str]:
     folders = os.path.commonprefix(labels).split("/")[:-2]  # noqa: RUF071
     if folders[:1] == [""]:  # Other names may hold a slash without being paths.
         labels = [label[len("/".join(folders)) :] for label in labels]
+    labels = [_ESCAPED_LETTERS.sub(_letters, label) if "%" in label else label for label in labels]
     uses = Counter(labels)
     return [label if label and uses[label] == 1 else name for label, name in zip(labels, names, strict=True)]

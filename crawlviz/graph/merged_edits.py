@@ -9,6 +9,7 @@ from crawlviz.errors import InputError
 from crawlviz.graph import edits
 from crawlviz.graph.model import LinkGraph, Position, page_name
 from crawlviz.graph.spellings import merge_pages, normalize_url
+from crawlviz.messages import say
 
 
 def add_page(graph: LinkGraph, name: str, at: Position) -> LinkGraph:
@@ -41,7 +42,7 @@ def delete_link(graph: LinkGraph, source: str, target: str) -> LinkGraph:
     pages = _spellings(graph, source)
     links = [(page, to) for page in pages for to in graph.pages[page] if normalize_url(to) == target]
     if not links:
-        raise InputError(f"{source!r} has no link to {target!r}.")
+        raise InputError(say("edit_error.no_link", source=repr(source), target=repr(target)))
     return edits.delete_link(graph, *links[-1])
 
 
@@ -55,11 +56,11 @@ def toggle_start(graph: LinkGraph, url: str) -> LinkGraph:
 def _spellings(graph: LinkGraph, url: str) -> list[str]:
     spellings = [page for page in graph.pages if normalize_url(page) == url]
     if not spellings:
-        raise InputError(f"There is no page named {url!r}.")
+        raise InputError(say("edit_error.no_page_named", url=repr(url)))
     return spellings
 
 
 def _refuse_another_spelling(graph: LinkGraph, name: str) -> None:
     url = normalize_url(page_name(name))
     if url in map(normalize_url, graph.pages):
-        raise InputError(f"There is already a page named {url!r}.")
+        raise InputError(say("edit_error.already_page_named", url=repr(url)))

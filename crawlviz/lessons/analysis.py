@@ -30,11 +30,20 @@ class Label(str):
 
 
 class Analysis:
-    def __init__(self, run: Run, variants: Mapping[str, Mapping[str, object]]) -> None:
+    def __init__(
+        self,
+        run: Run,
+        variants: Mapping[str, Mapping[str, object]],
+        translations: Mapping[str, str] | None = None,
+    ) -> None:
+        self._translations = translations or {}
         self.run = run
         self.variants = variants
         self.size = len(run.graph.pages) + run.graph.link_count
         self._variants_run: dict[str, Analysis | None] = {}
+
+    def worded(self, text: str) -> str:
+        return self._translations.get(text, text)
 
     def variant(self, name: str) -> "Analysis | None":
         """The same graph, crawled with the variant's changes to the current settings."""

@@ -21,8 +21,8 @@ class AskData(TypedDict):
 
 def pose(ask: Ask, analysis: Analysis, facts: LookUp, text: str, step: int) -> AskData | None:
     """None if this run leaves it without an answer."""
-    reason, right = fill(ask.reason, facts), _right_answers(ask, facts)
-    choices = [label for label, _ in ask.choices]
+    reason, right = fill(analysis.worded(ask.reason), facts), _right_answers(ask, facts)
+    choices = [analysis.worded(label) for label, _ in ask.choices]
     if not (reason and right):
         return None
     is_at_step = step > 0 and not ask.upfront

@@ -9,6 +9,7 @@ from crawlviz.lessons.language import Value
 from crawlviz.lessons.moments import STEP_FACTS, Moment
 from crawlviz.lessons.scale import HUGE_FACTS
 from crawlviz.lessons.seeds import OTHER_SEEDS
+from crawlviz.messages import say
 from crawlviz.methods import METHODS
 from crawlviz.methods.formulas import best_hashes, error_rate_at
 
@@ -96,7 +97,7 @@ def check_fact(name: str, variants: Collection[str], has_moment: bool) -> None:
     """Refuse a name that `look_up` would not understand."""
     if name in STEP_FACTS:
         if not has_moment:
-            raise InputError(f'{name!r} is a fact about one step, so it needs an "at".')
+            raise InputError(say("lesson_error.fact_about", name=repr(name)))
         return
     first, _, rest = name.partition(".")
     if first == HUGE and rest in HUGE_FACTS and first not in variants:
@@ -104,7 +105,7 @@ def check_fact(name: str, variants: Collection[str], has_moment: bool) -> None:
     fact = rest if first in (*variants, *GIVEN_VARIANTS) else name
     method, _, of_method = fact.partition(".")
     if fact not in RUN_FACTS and not (method in METHODS and of_method in METHOD_FACTS):
-        raise InputError(f"There is no fact named {name!r}.")
+        raise InputError(say("lesson_error.no_fact", name=repr(name)))
 
 
 def look_up(analysis: Analysis, moment: Moment | None, name: str) -> Value:

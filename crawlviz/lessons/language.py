@@ -44,7 +44,7 @@ def parse_condition(text: str) -> tuple[Clause, ...]:
     for part in " ".join(text.split()).split(" and ") if text.strip() else ():
         match = _CLAUSE.fullmatch(part)
         if not match:
-            raise InputError(f"{part!r} is not a condition such as 'finished', 'not lost' or 'lost > 2'.")
+            raise InputError(say("lesson_error.not_condition", part=repr(part)))
         left, comparison, right, negated, alone = match.groups()
         clauses.append(
             Clause(alone, "=" if negated else "!=", "0") if alone else Clause(left, comparison, right)
@@ -55,7 +55,7 @@ def parse_condition(text: str) -> tuple[Clause, ...]:
 def facts_named(text: str, condition: Iterable[Clause]) -> list[str]:
     """Every fact that a text and its condition ask for."""
     if set("{}") & set(_PLACEHOLDER.sub("", text)):
-        raise InputError("A brace is not part of a placeholder such as {lost} or {lost:page}.")
+        raise InputError(say("lesson_value.brace", examples=["{lost}", "{lost:page}"]))
     sides = [side for clause in condition for side in (clause.left, clause.right)]
     compared = [side for side in sides if side not in WORDS and not _NUMBER.fullmatch(side)]
     return [match[1] for match in _PLACEHOLDER.finditer(text)] + compared
@@ -124,11 +124,13 @@ def _write(value: float | str | Sequence[str], style: str | None) -> str:
 
 
 def _inflected(noun: str, amount: float) -> str:
-    """An English noun, given in either form.
+    """An English noun, given in either form. Any other stays as it is.
 
     >>> [_inflected(noun, amount) for noun in ("byte", "bytes", "hash", "hashes") for amount in (1, 2)]
     ['byte', 'bytes', 'byte', 'bytes', 'hash', 'hashes', 'hash', 'hashes']
     """
+    if not noun.isascii():
+        return noun
     one = re.sub(r"(?<=sh|ch|ss)es$|(?<=x)es$|(?<!s)s$", "", noun)
     return one if amount == 1 else one + ("es" if one.endswith(("s", "sh", "ch", "x")) else "s")
 

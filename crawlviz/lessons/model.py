@@ -63,6 +63,7 @@ class Lesson:
     )
     fields: tuple[str, ...] = ()  # The settings that get a field in the lesson's bar.
     warnings: tuple[str, ...] = ()
+    name: str | None = None  # Of a built-in lesson.
     next: str | None = None  # The built-in lesson that follows.
     # What is said as the lesson opens. The rest is written for other states, so leaving it out withholds nothing.
     shown_at_first: frozenset[Statement] = frozenset()

@@ -24,6 +24,7 @@ from crawlviz.lessons.model import ASK_KINDS, FIELDS, TWO_SETS, Ask, Lesson, Sta
 from crawlviz.lessons.moments import MOMENTS
 from crawlviz.lessons.review import slips
 from crawlviz.lessons.statements import shown_statements, true_statements
+from crawlviz.messages import say
 from crawlviz.methods import METHODS
 
 FORMAT = "crawlviz-lesson"
@@ -63,13 +64,6 @@ MAX_SETTINGS = {"bitmap_bits": 2**20, "bloom_bits": 2**20, "max_fetches": 200}
 T = TypeVar("T")
 Table = dict[str, Any]
 _STATEMENT_KEYS = ("text", "when", "at", "nth", "page", "method")
-_KINDS = {
-    bool: "true or false",
-    str: "text in quotes",
-    int: "a whole number",
-    list: "a list",
-    dict: "a table",
-}
 
 
 @cache
@@ -79,7 +73,10 @@ def builtin_lessons() -> Mapping[str, Lesson]:
     names = [path.stem.partition("-")[2] for path in paths]
     lessons = (read_lesson(path.read_bytes(), review=False) for path in paths)
     return MappingProxyType(
-        {name: replace(lesson, next=after) for name, lesson, after in zip_longest(names, lessons, names[1:])}
+        {
+            name: replace(lesson, name=name, next=after)
+            for name, lesson, after in zip_longest(names, lessons, names[1:])
+        }
     )
 
 
@@ -105,7 +102,7 @@ def read_lesson(data: bytes, review: bool = True) -> Lesson:
         fields=_some_of(stored, "fields", FIELDS),
     )
     if not (lesson.questions and lesson.answers):
-        raise InputError("A lesson needs a [[question]] and an [[answer]].")
+        raise InputError(say("lesson_error.needs_question"))
     settings = Settings().updated(lesson.graph.settings)
     # With its sizes fixed, as the dashboard opens it.
     opening = Analysis(Run(lesson.graph, settings.updated(vars(Run(lesson.graph, settings).sizes))), variants)
@@ -117,37 +114,34 @@ def read_lesson(data: bytes, review: bool = True) -> Lesson:
 
 def _parse(data: bytes) -> tuple[str, Table]:
     if len(data) > MAX_BYTES:
-        raise InputError(f"A lesson file may hold at most {MAX_BYTES:,} bytes, not {len(data):,}.")
+        raise InputError(say("lesson_error.file_hold", most=MAX_BYTES, size=len(data)))
     # The parser's memory grows with the square of the parts in a dotted key.
     if any(line.count(b".") > MAX_DOTS_IN_A_LINE for line in data.split(b"\n")):
-        raise InputError(f"A line of the lesson has more than {MAX_DOTS_IN_A_LINE} full stops. Split it.")
+        raise InputError(say("lesson_error.line_more", most=MAX_DOTS_IN_A_LINE))
     try:
         source = data.decode("utf-8-sig")
         return source, tomllib.loads(source)
     except UnicodeDecodeError:
-        raise InputError("A lesson file must be saved as UTF-8 text.") from None
+        raise InputError(say("lesson_error.file_must")) from None
     except RecursionError:
-        raise InputError("The lesson is nested too deeply.") from None
+        raise InputError(say("lesson_error.nested_too")) from None
     except ValueError as error:
-        raise InputError(f"The lesson is not valid TOML: {error}.") from None
+        raise InputError(say("lesson_error.not_valid", why=str(error))) from None
 
 
 def _check_format(stored: Table) -> None:
     if stored.get("format") != FORMAT:
-        raise InputError(f'This is not a lesson file, which begins with format = "{FORMAT}".')
+        raise InputError(say("lesson_error.not_file", format=FORMAT))
     version = _get(stored, "version", int)
     if version < 1:
-        raise InputError('"version" must be a whole number from 1 up.')
+        raise InputError(say("lesson_error.version_must"))
     if version > VERSION:
-        raise InputError(
-            f"The lesson is version {version}, and this crawlviz reads up to version {VERSION}. "
-            "Upgrade crawlviz to open it."
-        )
+        raise InputError(say("lesson_error.version_crawlviz", version=version, given=VERSION))
 
 
 def _graph(stored: Table, title: str) -> LinkGraph:
     if ("sample" in stored) == ("pages" in stored):
-        raise InputError('A lesson needs either "sample" or [pages], and not both.')
+        raise InputError(say("lesson_error.needs_either"))
     if "sample" in stored:
         paths = {path.stem: path for path in sorted(SAMPLE_GRAPHS.glob("*.json"))}
         graph = read_file(paths[_choice(stored, "sample", paths) or ""]).graph
@@ -155,17 +149,17 @@ def _graph(stored: Table, title: str) -> LinkGraph:
         pages = _get(stored, "pages", dict)
         graph = replace(LinkGraph.of({page: _names(pages, page) for page in pages}), title=title)
         if not 0 < len(graph.pages) + graph.link_count <= MAX_PAGES_AND_LINKS:
-            raise InputError(f"[pages] must hold from 1 to {MAX_PAGES_AND_LINKS:,} pages and links in all.")
+            raise InputError(say("lesson_error.pages_must", most=MAX_PAGES_AND_LINKS))
     start = start_pages(graph, dict.fromkeys(known_pages(graph.pages, _names(stored, "start"))))
     return replace(graph, start=start, settings={**graph.settings, **_settings(stored, "settings")})
 
 
 def _variants(stored: Table) -> dict[str, Table]:
     if len(stored) > MAX_VARIANTS:
-        raise InputError(f"A lesson may have at most {MAX_VARIANTS} variants.")
+        raise InputError(say("lesson_error.most_variants", most=MAX_VARIANTS))
     for name in stored:
         if not re.fullmatch(r"[a-z]\w*", name):
-            raise InputError(f"The variant {name!r} needs a one-word name in lower case.")
+            raise InputError(say("lesson_error.variant_needs", name=repr(name)))
     return {name: _settings(stored, name) for name in stored}
 
 
@@ -173,28 +167,28 @@ def _settings(table: Table, key: str) -> Table:
     changes: Table = _get(table, key, dict)
     for name, value in changes.items():
         if isinstance(value, list | dict) or (isinstance(value, int) and value.bit_length() > 64):
-            raise InputError(f"The setting {name!r} must be one word or a number of ordinary size.")
+            raise InputError(say("lesson_error.setting_must", name=repr(name)))
     Settings().updated(
         {name: value for name, value in changes.items() if name not in ("forget", "forget_after")}
     )
     for name, most in MAX_SETTINGS.items():
         if changes.get(name, 0) > most:
-            raise InputError(f"In a lesson, {name} may be at most {most:,}.")
+            raise InputError(say("lesson_error.most_again", name=name, most=most))
     return changes
 
 
 def _entries(stored: Table, key: str, read: Callable[[Table], T]) -> tuple[T, ...]:
     tables = stored.get(key, [])
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise InputError(f"Write each {key} under its own [[{key}]] heading.")
+        raise InputError(say("lesson_error.write_each", key=key))
     if len(tables) > LISTS[key]:
-        raise InputError(f"A lesson may have at most {LISTS[key]} of [[{key}]].")
+        raise InputError(say("lesson_error.most", most=LISTS[key], key=key))
     entries = []
     for number, table in enumerate(tables, 1):
         try:
             entries.append(read(table))
         except InputError as error:
-            raise InputError(f"In [[{key}]] number {number}: {error}") from None
+            raise InputError(say("lesson_error.number", key=key, number=number, why=str(error))) from None
     return tuple(entries)
 
 
@@ -203,16 +197,16 @@ def _statement(variants: Collection[str], table: Table) -> Statement:
     text, at = _text(table, "text"), _choice(table, "at", MOMENTS)
     nth = _get(table, "nth", int) if "nth" in table else 1
     if nth == 0:
-        raise InputError('"nth" counts from 1, or back from -1.')
+        raise InputError(say("lesson_error.nth_counts"))
     if not at and {"nth", "page", "method"} & table.keys():
-        raise InputError('"nth", "page" and "method" need an "at".')
+        raise InputError(say("lesson_error.nth_page"))
     when = _condition(table, text, variants, has_moment=bool(at))
     return Statement(text, when, at, nth, _get(table, "page", str) or None, _choice(table, "method", METHODS))
 
 
 def _stop(variants: Collection[str], table: Table) -> Statement:
     if "at" not in table:
-        raise InputError(f'A stop needs an "at": one of {", ".join(MOMENTS)}.')
+        raise InputError(say("lesson_error.stop_needs", moments=", ".join(MOMENTS)))
     return _statement(variants, table)
 
 
@@ -222,7 +216,7 @@ def _ask(variants: Collection[str], table: Table) -> Ask:
     statement = _statement(variants, {key: value for key, value in table.items() if key not in own})
     kinds = [kind for kind in ASK_KINDS if kind in table]
     if len(kinds) != 1:
-        raise InputError(f"An ask needs just one of {', '.join(ASK_KINDS)}.")
+        raise InputError(say("lesson_error.ask_needs", ask_kinds=", ".join(ASK_KINDS)))
     reason, has_moment = _text(table, "reason"), bool(statement.at)
     _condition({}, reason, variants, has_moment)
     ask = Ask(
@@ -237,9 +231,7 @@ def _ask(variants: Collection[str], table: Table) -> Ask:
         return replace(ask, fact=fact)
     choices = _get(table, "choices", dict)
     if not 2 <= len(choices) <= MAX_CHOICES or max(map(len, choices)) > MAX_CHARACTERS["choice"]:
-        raise InputError(
-            f"Give 2 to {MAX_CHOICES} choices, of up to {MAX_CHARACTERS['choice']} characters each."
-        )
+        raise InputError(say("lesson_error.give_choices", most=MAX_CHOICES, longest=MAX_CHARACTERS["choice"]))
     conditions = ({"when": when} if when != "" else {} for when in choices.values())
     right_when = (_condition(each, "", variants, has_moment) for each in conditions)
     return replace(ask, choices=tuple(zip(choices, right_when, strict=True)))
@@ -248,7 +240,7 @@ def _ask(variants: Collection[str], table: Table) -> Ask:
 def _try(variants: Collection[str], table: Table) -> Try:
     _check_keys(table, ("label", "settings", "when"))
     if not (settings := _settings(table, "settings")):
-        raise InputError('"settings" is missing.')
+        raise InputError(say("lesson_error.settings_missing"))
     return Try(_text(table, "label"), settings, _condition(table, "", variants, has_moment=False))
 
 
@@ -262,27 +254,27 @@ def _condition(table: Table, text: str, variants: Collection[str], has_moment: b
 def _check_keys(table: Table, known: Collection[str]) -> None:
     for key in table:
         if key not in known:
-            raise InputError(f"The key {key!r} is not one of {', '.join(known)}.")
+            raise InputError(say("lesson_error.key_not", key=repr(key), known=", ".join(known)))
 
 
 def _get(table: Table, key: str, kind: type[T]) -> T:
     value = table.get(key, kind())
     if type(value) is not kind or (isinstance(value, int) and value.bit_length() > 64):
-        raise InputError(f'"{key}" must be {_KINDS[kind]}.')
+        raise InputError(say(f"lesson_value.{kind.__name__}", key=key))
     return value
 
 
 def _text(table: Table, key: str) -> str:
     text = " ".join(_get(table, key, str).split())
     if not 0 < len(text) <= MAX_CHARACTERS[key]:
-        raise InputError(f'"{key}" must have from 1 to {MAX_CHARACTERS[key]} characters.')
+        raise InputError(say("lesson_error.must_from", key=key, most=MAX_CHARACTERS[key]))
     return text
 
 
 def _names(table: Table, key: str) -> list[str]:
     names = _get(table, key, list)
     if not all(isinstance(name, str) for name in names):
-        raise InputError(f'"{key}" must be a list of page names in quotes.')
+        raise InputError(say("lesson_error.must_list", key=key))
     return names
 
 
@@ -292,5 +284,7 @@ def _some_of(table: Table, key: str, choices: Collection[str]) -> tuple[str, ...
 
 def _choice(table: Table, key: str, choices: Collection[str]) -> str | None:
     if key in table and _get(table, key, str) not in choices:
-        raise InputError(f'"{key}" must be one of {", ".join(choices)}; not {table[key]!r}.')
+        raise InputError(
+            say("lesson_error.must_not", key=key, choices=", ".join(choices), table=repr(table[key]))
+        )
     return table.get(key)

@@ -12,7 +12,9 @@ from crawlviz.lessons.facts import look_up
 from crawlviz.lessons.language import LookUp, fill, holds
 from crawlviz.lessons.model import Lesson, Statement, Try
 from crawlviz.lessons.moments import find_moment
-from crawlviz.messages import say
+from crawlviz.lessons.wording import wording_of
+from crawlviz.messages import say, sentences
+from crawlviz.messages.languages import speaking
 
 MAX_TRIES_SHOWN = 3
 
@@ -40,6 +42,7 @@ class FieldData(TypedDict):
 
 
 class LessonData(TypedDict):
+    name: str
     title: str
     question: str
     stops: list[StopData]
@@ -55,24 +58,30 @@ class LessonData(TypedDict):
 
 def tell(lesson: Lesson, run: Run) -> LessonData:
     """The lesson's question, stops, answer and buttons for `run`, as plain data."""
+    code, translations = wording_of(lesson)
     if not (run.settings.is_plain or lesson.expects_mishaps):  # Its words take a plain crawl for granted.
         lesson = replace(lesson, questions=(), stops=(), answers=(), asks=())
-    analysis = Analysis(run, lesson.variants)
-    said = true_statements(lesson, analysis)
+    analysis = Analysis(run, lesson.variants, translations)
+    with speaking(code):  # So that no other language is joined into its sentences.
+        said, asks = true_statements(lesson, analysis), posed_asks(lesson, analysis)
+        answer = sentences(*(said[part].text for part in lesson.answers if part in said))
     shown = shown_statements(lesson, said)
     stops = sorted((stop for stop in lesson.stops if stop in shown), key=lambda stop: said[stop].step)
     tries = [offer for offer in lesson.tries if _is_worth_trying(offer, analysis)][:MAX_TRIES_SHOWN]
+    questions = (said[asked].text for asked in lesson.questions if asked in said)
     return {
-        "title": lesson.title,
-        "question": next((said[asked].text for asked in lesson.questions if asked in said), lesson.summary),
+        "name": lesson.name or lesson.title,
+        "title": analysis.worded(lesson.title),
+        "question": next(questions, analysis.worded(lesson.summary)),
         "stops": [
             {"step": said[stop].step, "text": said[stop].text, "method": _panel(stop, run)} for stop in stops
         ],
-        "answer": " ".join(said[part].text for part in lesson.answers if part in said)
-        or say("lesson.no_answer"),
-        "tries": [{"label": offer.label, "settings": dict(offer.settings)} for offer in tries],
+        "answer": answer or say("lesson.no_answer"),
+        "tries": [
+            {"label": analysis.worded(offer.label), "settings": dict(offer.settings)} for offer in tries
+        ],
         "withheld": len(lesson.shown_at_first - said.keys()),
-        "asks": list(posed_asks(lesson, analysis).values()),
+        "asks": list(asks.values()),
         "focus": None if lesson.focus is None else list(lesson.focus),
         "fields": [
             {"name": name, "label": say(f"field.{name}"), "value": getattr(run.sizes, name)}
@@ -103,7 +112,7 @@ def _if_true(statement: Statement, analysis: Analysis) -> tuple[Said, LookUp] | 
     if statement.at and not moment:
         return None
     facts = cache(partial(look_up, analysis, moment))
-    text = holds(statement.when, facts) and fill(statement.text, facts)
+    text = holds(statement.when, facts) and fill(analysis.worded(statement.text), facts)
     return (Said(text, moment.step if moment else 0), facts) if text else None
 
 

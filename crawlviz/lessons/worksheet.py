@@ -12,7 +12,8 @@ from crawlviz.graph.labels import short_labels
 from crawlviz.graph.model import LinkGraph, part_of
 from crawlviz.graph.reach import reach
 from crawlviz.graph.start import start_pages
-from crawlviz.messages import say
+from crawlviz.messages import say, sentences
+from crawlviz.messages.languages import language
 from crawlviz.methods import BloomFilter
 
 MAX_PAGES, MAX_LINKS, MAX_STUDENTS = 30, 90, 200
@@ -42,7 +43,7 @@ def worksheets(graph: LinkGraph, students: int) -> tuple[bytes, bytes]:
     sheets, key = (
         "".join(_sheet(run, n, is_key) for n, run in enumerate(runs, 1)) for is_key in (False, True)
     )
-    head = f'<!doctype html><meta charset="utf-8"><title>{escape(graph.title)}</title><style>{_STYLE}</style>'
+    head = f'<!doctype html><html lang="{language()}"><meta charset="utf-8"><title>{escape(graph.title)}</title><style>{_STYLE}</style>'
     return (head + sheets).encode(), (head + key).encode()
 
 
@@ -86,7 +87,7 @@ def _sheet(run: Run, number: int, is_key: bool) -> str:
         for step in track.mistakes.tolist()
     ]
     answers = {
-        "mistakes": " ".join(blames) or say("lesson.empty_list"),
+        "mistakes": sentences(*blames) or say("lesson.empty_list"),
         "lost": _joined([len(run.loss)]),
         "skips": _joined([sum(verdict in (SEEN, MISTAKE) for verdict in track.verdicts.tolist())]),
         "set": _joined([len(pages)]),

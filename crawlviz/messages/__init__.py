@@ -1,4 +1,4 @@
-"""Whole sentences by id. The files in `en/` are the one catalogue, for Python and for the player.
+"""Whole sentences by id. Each language's folder is one catalogue, for Python and for the player.
 
 | In a message        | Gives                                                                     |
 |---------------------|---------------------------------------------------------------------------|
@@ -8,16 +8,25 @@
 """
 
 import re
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from pathlib import Path
 
 from babel.lists import format_list
 
-from crawlviz.messages.numbers import LOCALE, format_bytes, format_count, format_number, format_rate
+from crawlviz.messages.languages import ENGLISH, LANGUAGES, catalogue_of, language
+from crawlviz.messages.numbers import format_bytes, format_count, format_number, format_rate, locale
 
-__all__ = ["catalogue", "format_bytes", "format_count", "format_number", "format_rate", "listed", "say"]
+__all__ = [
+    "catalogue",
+    "count_words",
+    "format_bytes",
+    "format_count",
+    "format_number",
+    "format_rate",
+    "listed",
+    "say",
+    "sentences",
+    "title_in_words",
+]
 
 Value = str | float | Sequence[str]
 
@@ -30,15 +39,26 @@ STYLES: Mapping[str, Callable[[float], str]] = {
 }
 
 
-@cache
 def catalogue() -> dict[str, str]:
-    """Every message. Its id is its table and its key, such as `step.fetch`."""
-    return {
-        f"{table}.{key}": text
-        for path in sorted((Path(__file__).parent / "en").glob("*.toml"))
-        for table, messages in tomllib.loads(path.read_text(encoding="utf-8")).items()
-        for key, text in messages.items()
-    }
+    return catalogue_of(language())
+
+
+def count_words() -> dict[str, int]:
+    """What a typed count may end in, in any language."""
+    pairs = (
+        pair.split("=") for code in LANGUAGES for pair in catalogue_of(code)["language.count_words"].split()
+    )
+    return {word: int(float(value)) for word, value in pairs}
+
+
+def sentences(*said: str) -> str:
+    return say("language.space").join(filter(None, said))
+
+
+def title_in_words(title: str) -> str:
+    """A graph's title, translated if it is a sample's."""
+    english = catalogue_of(ENGLISH)
+    return next((say(key) for key in english if key.startswith("sample.") and english[key] == title), title)
 
 
 def say(message_id: str, /, **values: Value) -> str:
@@ -52,7 +72,7 @@ def say(message_id: str, /, **values: Value) -> str:
         value = values[name]
         if one is not None:
             count = value if isinstance(value, int | float) else len(value)
-            return (one if LOCALE.plural_form(count) == "one" else other).replace("#", format_number(count))
+            return (one if locale().plural_form(count) == "one" else other).replace("#", format_number(count))
         if isinstance(value, int | float):
             return STYLES[style](value) if style else format_number(value)
         return value if isinstance(value, str) else listed(value)
@@ -67,4 +87,4 @@ def listed(items: Sequence[str], most: int | None = None) -> str:
     """
     if most and len(items) > most:
         items = [*items[: most - 1], say("count.more", count=len(items) - most + 1)]
-    return format_list(items, locale=LOCALE)
+    return format_list(items, locale=locale())

@@ -1,14 +1,26 @@
 """Numbers as people read them. The player's `words/numbers.js` gives the same text, and a test holds it so."""
 
+from functools import cache
+
 from babel import Locale
 from babel.numbers import format_compact_decimal, format_decimal
 
-LOCALE = Locale("en", "GB")
+from crawlviz.messages.languages import catalogue_of, language
+
 _BYTE_UNITS = ("B", "kB", "MB", "GB", "TB", "PB")
 
 
+def locale() -> Locale:
+    return _locale_of(language())
+
+
+@cache
+def _locale_of(code: str) -> Locale:
+    return Locale.parse(catalogue_of(code)["language.locale"], sep="-")
+
+
 def format_number(number: float) -> str:
-    return format_decimal(number, locale=LOCALE)
+    return format_decimal(number, locale=locale())
 
 
 def format_count(count: float) -> str:
@@ -19,7 +31,7 @@ def format_count(count: float) -> str:
     """
     if count >= 999_500:
         rounded = float(f"{count:.3g}")
-        return format_compact_decimal(rounded, format_type="long", locale=LOCALE, fraction_digits=2)
+        return format_compact_decimal(rounded, format_type="long", locale=locale(), fraction_digits=2)
     return format_number(round(count)) if count >= 100 else f"{count:.3g}"
 
 
@@ -31,7 +43,7 @@ def format_rate(rate: float) -> str:
     """
     if rate == 0:
         return "0%"
-    return f"{format_decimal(100 * rate, '@##', locale=LOCALE)}%" if rate >= 1e-5 else f"{rate:.2g}"
+    return f"{format_decimal(100 * rate, '@##', locale=locale())}%" if rate >= 1e-5 else f"{rate:.2g}"
 
 
 def format_bytes(size: float) -> str:
@@ -45,4 +57,4 @@ def format_bytes(size: float) -> str:
     if size < 1000:
         return f"{format_number(size)} B"
     power = next((power for power in range(1, 5) if size / 1000**power < 999.95), 5)
-    return f"{format_decimal(size / 1000**power, '#,##0.0', locale=LOCALE)} {_BYTE_UNITS[power]}"
+    return f"{format_decimal(size / 1000**power, '#,##0.0', locale=locale())} {_BYTE_UNITS[power]}"

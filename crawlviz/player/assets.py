@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from crawlviz.messages import catalogue
+from crawlviz.messages.languages import LANGUAGES, catalogue_of
 
 WEB = Path(__file__).parent / "web"
 
@@ -16,7 +16,7 @@ def _read(path: Path) -> str:
 
 def _as_json(data: object) -> str:
     """JSON that is safe inside a script element."""
-    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    return json.dumps(data, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
 
 
 @cache
@@ -26,5 +26,5 @@ def bundle() -> str:
     sources["vis-network.js"] = (files("pyvis") / "lib/vis-9.1.2/vis-network.min.js").read_text("utf-8")
     styles = "".join(map(_read, sorted(WEB.rglob("*.css"))))
     sources["styles.js"] = f"export default {_as_json(styles)};"
-    sources["catalogue.js"] = f"export default {_as_json(catalogue())};"
+    sources["catalogues.js"] = f"export default {_as_json({code: catalogue_of(code) for code in LANGUAGES})};"
     return f"const SOURCES = {_as_json(sources)};\n{sources['loader.js']}"

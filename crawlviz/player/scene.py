@@ -12,6 +12,7 @@ from crawlviz.graph.labels import short_labels
 from crawlviz.graph.layout import MOST_LABELLED, DiscoveryTree, place_pages
 from crawlviz.graph.model import LinkGraph, part_of
 from crawlviz.graph.sections import Section, find_sections
+from crawlviz.messages import title_in_words
 from crawlviz.methods.method import Numbers
 
 MAX_DRAWN_PAGES = 5_000  # In the view of links. The site map has every page.
@@ -48,7 +49,7 @@ def scene_data(graph: LinkGraph, start: Sequence[str]) -> SceneData:
     labels = short_labels(names)
     sections, cells = find_sections(graph.pages, start, labels)
     return {
-        "title": graph.title,
+        "title": title_in_words(graph.title),
         "names": names,
         "labels": labels,
         "status": np.array([graph.status.get(name, _NO_STATUS) for name in names], dtype=np.int64),

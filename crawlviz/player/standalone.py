@@ -1,11 +1,15 @@
-"""A run as one HTML file that plays offline, with no Python: alone, or in a notebook."""
+"""A run as one HTML file that plays offline, in every language and with no Python: alone, or in a notebook."""
 
 import base64
 import html
 import zlib
+from typing import Any
+
+import numpy as np
 
 from crawlviz.crawl.run import Run
 from crawlviz.lessons import Lesson, tell
+from crawlviz.messages.languages import ENGLISH, LANGUAGES, speaking
 from crawlviz.player.assets import bundle
 from crawlviz.player.packing import pack
 from crawlviz.player.payload import Played, run_data
@@ -37,14 +41,33 @@ style="width: 100%; min-width: 1010px; height: 660px; border: 0"></iframe></div>
 
 def standalone_html(run: Run, lesson: Lesson | None = None, step: int = 0) -> bytes:
     played = Played.of(run)
-    data = {
-        "scene": scene_data(played.run.graph, run.start),
-        "run": run_data(played),
-        "step": min(step, len(played.run.log)),
-        "lesson": lesson and tell(lesson, played.run),
-    }
-    packed = base64.b64encode(zlib.compress(pack(data), 1)).decode()
+
+    def data_in(code: str) -> object:
+        with speaking(code):
+            return {
+                "scene": scene_data(played.run.graph, run.start),
+                "run": run_data(played),
+                "step": min(step, len(played.run.log)),
+                "lesson": lesson and tell(lesson, played.run),
+            }
+
+    english = data_in(ENGLISH)
+    differences = {code: _patch(english, data_in(code)) for code in LANGUAGES if code != ENGLISH}
+    packed = base64.b64encode(
+        zlib.compress(pack({"english": english, "differences": differences}), 1)
+    ).decode()
     return _PAGE.format(title=html.escape(run.graph.title or "crawlviz"), code=bundle(), data=packed).encode()
+
+
+def _patch(old: Any, new: Any) -> object:
+    """What differs, or None. For a dict, or a list that keeps its length, that is a dict of its parts that do."""
+    if isinstance(old, np.ndarray):
+        return None if np.array_equal(old, new) else new
+    if isinstance(old, dict) or (isinstance(old, list) and len(old) == len(new)):
+        keys = old if isinstance(old, dict) else range(len(old))
+        patches = {key: _patch(old[key], new[key]) for key in keys if old[key] is not new[key]}
+        return {key: patch for key, patch in patches.items() if patch is not None} or None
+    return None if old == new else new
 
 
 class NotebookPlayer:

@@ -4,14 +4,16 @@ from functools import partial
 
 import streamlit as st
 
+from crawlviz.dashboard.language import in_this_language
 from crawlviz.dashboard.pages.play import play_page
 from crawlviz.dashboard.project import Project
 from crawlviz.dashboard.widgets import kept, show_error
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.errors import InputError
 from crawlviz.lessons import Lesson, builtin_lessons, read_lesson
+from crawlviz.lessons.wording import in_words
 from crawlviz.lessons.worksheet import MAX_STUDENTS, worksheets
-from crawlviz.messages import say
+from crawlviz.messages import say, title_in_words
 from crawlviz.player.assets import WEB
 
 _MEMORY_JS = (WEB / "lesson" / "memory.js").read_text(encoding="utf-8")
@@ -28,18 +30,19 @@ def show_lessons() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(say("lessons.title"), anchor=False, width="content")
         st.caption(say("lessons.about"))
-        due = next((lesson for lesson in lessons if lesson.title not in scores), lessons[0])
+        due = next((lesson for lesson in lessons if lesson.name not in scores), lessons[0])
         if st.button(say("lessons.start" if due is lessons[0] else "lessons.carry_on"), type="primary"):
             _open(due)
     for first in range(0, len(lessons), _ACROSS):
         for column, index in zip(st.columns(_ACROSS), range(first, len(lessons)), strict=False):
             lesson = lessons[index]
+            title = in_words(lesson, lesson.title)
             with column.container(border=True, gap=None, height="stretch", key=f"lesson-{index}"):
                 if st.button(
-                    f"**{index + 1}\\. {lesson.title}**{_mark(scores.get(lesson.title))}", type="tertiary"
+                    f"**{index + 1}\\. {title}**{_mark(scores.get(str(lesson.name)))}", type="tertiary"
                 ):
                     _open(lesson)
-                st.caption(lesson.summary)
+                st.caption(in_words(lesson, lesson.summary))
     sheets, own = st.columns(2)
     with sheets.expander(say("sheet.heading")):
         _offer_worksheets()
@@ -75,7 +78,7 @@ def _mark(score: list[int] | None) -> str:
 
 def _offer_worksheets() -> None:
     graph = current_workspace().project.graph
-    st.text(say("sheet.about", title=graph.title or say("compare.untitled")))
+    st.text(say("sheet.about", title=title_in_words(graph.title) or say("compare.untitled")))
     students = st.number_input(say("sheet.students"), 1, MAX_STUDENTS, key=kept("students", 30))
     try:
         worksheets(graph, 1)
@@ -89,8 +92,12 @@ def _offer_worksheets() -> None:
         return worksheets(graph, inputs.get("students", students))[part]
 
     with st.container(horizontal=True):
-        st.download_button(say("sheet.sheets"), partial(printed, 0), "worksheets.html", on_click="ignore")
-        st.download_button(say("sheet.key"), partial(printed, 1), "answer-key.html", on_click="ignore")
+        st.download_button(
+            say("sheet.sheets"), in_this_language(partial(printed, 0)), "worksheets.html", on_click="ignore"
+        )
+        st.download_button(
+            say("sheet.key"), in_this_language(partial(printed, 1)), "answer-key.html", on_click="ignore"
+        )
 
 
 def _open(lesson: Lesson) -> None:

@@ -2,7 +2,6 @@
 import { Headline } from "./controls/headline.js";
 import { Menu } from "./controls/menu.js";
 import { el } from "./dom.js";
-import catalogue from "./catalogue.js";
 import { Editor } from "./editor.js";
 import { GraphView } from "./graph-view.js";
 import { Inspector } from "./inspector.js";
@@ -20,9 +19,6 @@ import styles from "./styles.js";
 import { isDark, readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
 import { clipped } from "./format.js";
-import { useCatalogue } from "./words/messages.js";
-
-useCatalogue(catalogue);
 
 const THEME_POLL_MS = 400;
 const NAME_LETTERS = 40;

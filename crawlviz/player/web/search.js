@@ -35,7 +35,7 @@ export class Search {
 
     const isTyped = (page) => [names[page], labels[page]].some((name) => name.toLowerCase() === text);
     const rank = (page) => (isTyped(page) ? -1 : ({ falsePositive: 0, cutOff: 1 }[end.stateOf(page)] ?? 2));
-    const found = [...names.keys()].filter((page) => names[page].toLowerCase().includes(text));
+    const found = [...names.keys()].filter((page) => [names[page], labels[page]].some((name) => name.toLowerCase().includes(text)));
     const rows = found
       .sort((a, b) => rank(a) - rank(b))
       .slice(0, MOST_MATCHES)

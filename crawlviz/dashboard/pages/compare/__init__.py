@@ -12,7 +12,7 @@ from crawlviz.dashboard.pages.compare.smallest import show_smallest
 from crawlviz.dashboard.pages.compare.sweeps import show_hashes, show_memory
 from crawlviz.dashboard.widgets import progress_in, show_error
 from crawlviz.dashboard.workspace import current_workspace
-from crawlviz.messages import say
+from crawlviz.messages import say, title_in_words
 
 
 def compare_page() -> st.Page:
@@ -45,8 +45,12 @@ def _show_subject(run: Run) -> None:
     graph, settings = run.graph, run.settings
     counts = {"pages": len(graph.pages), "links": graph.link_count, "unreachable": len(run.unreachable)}
     subject = "compare.graph_with_unreachable" if run.unreachable else "compare.graph"
-    st.text(say(subject, title=graph.title or say("compare.untitled"), **counts))
-    crawl = {"method": settings.driver.label(), "order": settings.order, "check_at": settings.check_at}
+    st.text(say(subject, title=title_in_words(graph.title) or say("compare.untitled"), **counts))
+    crawl = {
+        "method": settings.driver.label(),
+        "order": say(f"order.{settings.order}"),
+        "check_at": say(f"check_at.{settings.check_at}").lower(),
+    }
     facts = [say("compare.settings", **crawl, **vars(run.sizes))]
     if limit := settings.fetch_limit(len(graph.pages)):
         facts.append(say("compare.stops_at", fetches=limit))

@@ -11,7 +11,7 @@ from crawlviz.crawl.run import Run
 from crawlviz.dashboard.charts import show_table
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.formats import csv_bytes
-from crawlviz.messages import format_bytes, format_number, say
+from crawlviz.messages import format_bytes, format_number, say, sentences
 
 _LOST_PAGES_SHOWN = 1_000
 _MOST_LINKS_WITH_MISHAPS = 200_000  # They take the slow loop, a dozen times.
@@ -44,7 +44,7 @@ def show_methods(run: Run) -> None:
     ]
     if run.graph.link_count > _MOST_LINKS_WITH_MISHAPS:
         notes.append(say("compare.no_mishaps", most=_MOST_LINKS_WITH_MISHAPS))
-    st.caption(" ".join([say("compare.measured", checks=recorded.log.checks.size), *notes]))
+    st.caption(sentences(say("compare.measured", checks=recorded.log.checks.size), *notes))
     _show_lost_pages(run)
 
 

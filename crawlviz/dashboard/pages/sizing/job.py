@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 
+from crawlviz.dashboard.language import in_this_language
 from crawlviz.messages import say
 from crawlviz.sizing.measure import Measurement, measure
 from crawlviz.sizing.measure.limits import Limits, machine_limits
@@ -18,13 +19,13 @@ _VISITORS_KEPT = 100
 
 class Job(threading.Thread):
     def __init__(self, plan: Plan, names: Sequence[str]) -> None:
-        super().__init__(daemon=True)
+        super().__init__(target=in_this_language(self._measure), daemon=True)
         self.plan, self.names = plan, names
         self.progress = 0.0, say("measure.starting")
         self.is_stopped = False
         self.result: Measurement | None = None
 
-    def run(self) -> None:
+    def _measure(self) -> None:
         stream = generated_urls(self.plan.urls, self.plan.url_length)
         with suppress(CancelledError):
             self.result = measure(stream, self.names, self.plan.sizes, _limits(), self._report)

@@ -1,7 +1,9 @@
 // @ts-check
 // The player on a page that can change its run. The scene, the run and the state arrive apart, in any order.
+import catalogues from "../catalogues.js";
 import { Player } from "../player.js";
 import { unpack } from "../replay/packing.js";
+import { useCatalogue } from "../words/messages.js";
 
 const ID_LETTERS = 16;
 /** @type {typeof globalThis & {crawlvizPlayer?: PromiseWithResolvers<Player>}} Where address.js finds the player. */
@@ -14,7 +16,7 @@ const shared = globalThis;
 
 /** Holds one player for as long as the page keeps it, so that its step and zoom outlast any redrawing around it. */
 export class Host {
-  #player = new Player((/** @type {object} */ details) => this.#request(details));
+  #player;
   /** @type {Map<string, object>} */
   #parts = new Map();
   /** @type {?{holder: ShadowRoot, state: State, send: (requests: Request[]) => void}} */
@@ -22,6 +24,12 @@ export class Host {
   /** @type {Request[]} Requests sent in quick succession can be dropped, so they are resent until handled. */
   #outbox = [];
   #hasShown = false;
+
+  /** @param {string} language */
+  constructor(language) {
+    useCatalogue(catalogues[language]);
+    this.#player = new Player((/** @type {object} */ details) => this.#request(details));
+  }
 
   /** @param {Uint8Array} named  an id, and then packed data */
   receive(named) {

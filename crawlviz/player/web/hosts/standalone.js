@@ -1,7 +1,10 @@
 // @ts-check
-// The player alone on a page, with its run inside it.
+// The player alone on a page, with its run inside it, in every language.
+import catalogues from "../catalogues.js";
+import { el } from "../dom.js";
 import { Player } from "../player.js";
 import { unpack } from "../replay/packing.js";
+import { bestMatch, say, useCatalogue } from "../words/messages.js";
 
 /**
  * @param {Element} holder
@@ -12,9 +15,32 @@ export async function playAlone(holder, base64) {
   const compressed = new Uint8Array(letters.length);
   for (let i = 0; i < letters.length; i++) compressed[i] = letters.charCodeAt(i);
   const stream = new Blob([compressed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const data = unpack(new Uint8Array(await new Response(stream).arrayBuffer()));
-  const player = new Player(null);
-  player.attachTo(holder.attachShadow({ mode: "open" }));
-  player.takeKeysFrom(document);
-  player.load({ ...data, project: "standalone" });
+  const { english, differences } = unpack(new Uint8Array(await new Response(stream).arrayBuffer()));
+  const root = holder.attachShadow({ mode: "open" });
+
+  /** @type {(language: string, step: number) => Player} */
+  function show(language, step) {
+    useCatalogue(catalogues[language]);
+    document.documentElement.lang = language;
+    root.replaceChildren();
+    const player = new Player(null);
+    const names = Object.entries(catalogues).map(([value, words]) =>
+      el("option", { value, selected: value === language }, words["language.name"]),
+    );
+    const select = el("select", { onchange: () => show(select.value, player.step).menu.button.focus() }, ...names);
+    player.menu.addField(say("language.switch"), select);
+    player.attachTo(root);
+    player.takeKeysFrom(document);
+    player.load({ ...patched(english, differences[language]), step, project: "standalone" });
+    return player;
+  }
+  show(bestMatch(catalogues, [new URLSearchParams(location.search).get("lang"), ...navigator.languages]), english.step);
+}
+
+/** @type {(data: any, patch: any) => any} As standalone.py makes a patch: an object has only the parts that differ. */
+function patched(data, patch) {
+  if (patch?.constructor !== Object) return patch ?? data;
+  const copy = Array.isArray(data) ? [...data] : { ...data };
+  for (const key of Object.keys(patch)) copy[key] = patched(data[key], patch[key]);
+  return copy;
 }

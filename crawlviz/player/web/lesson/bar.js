@@ -1,7 +1,7 @@
 // @ts-check
 // A lesson on screen: its question, its stops, what it asks the student, and its answer.
 import { closeButton, el, fill, setAttribute, setText } from "../dom.js";
-import { say } from "../words/messages.js";
+import { say, space } from "../words/messages.js";
 import { Course, isRight } from "./course.js";
 import { keepScore, sittingOf } from "./memory.js";
 
@@ -130,7 +130,7 @@ export class LessonBar {
     const role = this.#answerShown ? "answer" : (place?.role ?? "question");
     const isEnd = place?.role === "answer";
     const { asked, right } = course.score;
-    if (isEnd) keepScore(lesson.title, right, asked);
+    if (isEnd) keepScore(lesson.name, right, asked);
     setText(
       this.title,
       place
@@ -140,8 +140,9 @@ export class LessonBar {
     setText(this.withheld, lesson.withheld ? say("lesson.withheld") : "");
     setAttribute(this.root, "data-role", role);
     if (role === "answer")
-      fill(this.text, isEnd && asked > 0 && el("b", {}, say("lesson.score", { right, asked }), " "), lesson.answer);
-    else if (place?.ask && given !== undefined) fill(this.text, this.#verdict(place.ask, given), " ", place.ask.reason);
+      fill(this.text, isEnd && asked > 0 && el("b", {}, say("lesson.score", { right, asked }), space()), lesson.answer);
+    else if (place?.ask && given !== undefined)
+      fill(this.text, this.#verdict(place.ask, given), space(), place.ask.reason);
     else fill(this.text, place?.text ?? lesson.question);
     this.slips.hidden = place?.role !== "question";
     setAttribute(this.back, "aria-disabled", place?.role === "question");

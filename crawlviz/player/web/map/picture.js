@@ -2,7 +2,7 @@
 // The picture of the crawl: the site map or the view of links, and what the two have in common.
 import { el, fill, setAttribute } from "../dom.js";
 import { clipped } from "../format.js";
-import { say } from "../words/messages.js";
+import { say, space } from "../words/messages.js";
 import { pageFact } from "../words/narration.js";
 import { SiteMap } from "./site-map.js";
 
@@ -37,7 +37,7 @@ export class Picture {
     const { scene, replay } = this.player;
     for (const view of Object.values(this.views)) this.#stale.set(view, isNew || Boolean(this.#stale.get(view)));
     const notes = [replay.run.leftOut, scene.stoppedEarly].filter(Boolean);
-    fill(this.warning, notes.join(" ")).hidden = !notes.length;
+    fill(this.warning, notes.join(space())).hidden = !notes.length;
     this.switchTo(isNew ? this.views[scene.isLarge ? "map" : "links"] : this.view);
   }
 

@@ -40,7 +40,12 @@ export class SvgContext {
   constructor({ width, height }) {
     this.canvas = { width, height };
     this.svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-    for (const [name, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` }))
+    for (const [name, value] of Object.entries({
+      width,
+      height,
+      viewBox: `0 0 ${width} ${height}`,
+      lang: document.documentElement.lang,
+    }))
       this.svg.setAttribute(name, `${value}`);
   }
 

@@ -1,7 +1,7 @@
 // @ts-check
 // A page over the whole run: when it was found, from where, and why it was lost if it was.
 import { NOBODY } from "../replay/payload.js";
-import { atMost, phrase } from "./messages.js";
+import { atMost, phrase, space } from "./messages.js";
 import { whyRefetched } from "./mishaps.js";
 import { blame, fooledAt, pageFact, ruling } from "./narration.js";
 
@@ -26,7 +26,10 @@ export function biography(replay, page, links) {
     : source === NOBODY
       ? phrase("story.start")
       : phrase("story.found", { step: links.step(foundAt), source: links.page(source) });
-  const skips = [" ", ...phrase(end.skips[page] ? "story.skipped" : "story.never_skipped", { times: end.skips[page] })];
+  const skips = [
+    space(),
+    ...phrase(end.skips[page] ? "story.skipped" : "story.never_skipped", { times: end.skips[page] }),
+  ];
 
   if (state === "falsePositive" || state === "cutOff") {
     const refused = state === "cutOff" ? run.cutOffBy[page] : page;

@@ -1,6 +1,6 @@
 // @ts-check
 // Whole sentences by id. messages/__init__.py describes the catalogue, which Python and this both read.
-import { bytes, LOCALE, number, percent } from "./numbers.js";
+import { bytes, number, percent, useLocale } from "./numbers.js";
 
 /**
  * @typedef {string | object} Part  text, or an element that passes through untouched
@@ -10,15 +10,39 @@ import { bytes, LOCALE, number, percent } from "./numbers.js";
 const PLACEHOLDER = /\{(\w+)(?::(\w+)|\|([^{}|]*)\|([^{}|]*))?\}/;
 /** @type {Record<string, (value: number) => string>} */
 const STYLES = { bytes, percent, plain: String };
-const plurals = new Intl.PluralRules(LOCALE);
-const lists = new Intl.ListFormat(LOCALE);
+let plurals = new Intl.PluralRules();
+let lists = new Intl.ListFormat();
 /** @type {Record<string, string>} */
 let catalogue = {};
 
 /** @param {Record<string, string>} messages */
 export function useCatalogue(messages) {
   catalogue = messages;
+  const locale = messages["language.locale"];
+  [plurals, lists] = [new Intl.PluralRules(locale), new Intl.ListFormat(locale)];
+  useLocale(locale);
 }
+
+/**
+ * The first wish that a language serves, as in messages/languages.py.
+ * @param {Record<string, Record<string, string>>} catalogues
+ * @param {(string | null)[]} wishes
+ */
+export function bestMatch(catalogues, wishes) {
+  const codes = Object.keys(catalogues);
+  for (const wish of wishes) {
+    for (const parts = (wish ?? "").toLowerCase().split(/[-_]/); parts.length; parts.pop()) {
+      const code = codes.find((each) =>
+        catalogues[each]["language.tags"].toLowerCase().split(" ").includes(parts.join("-")),
+      );
+      if (code) return code;
+    }
+  }
+  return codes[0];
+}
+
+/** What goes between two sentences. */
+export const space = () => catalogue["language.space"];
 
 /**
  * A message as parts, so that a value may be an element.

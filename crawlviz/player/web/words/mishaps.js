@@ -1,6 +1,6 @@
 // @ts-check
 // Sentences for a crash, a page forgotten, and a page fetched again.
-import { atMost, phrase, say } from "./messages.js";
+import { atMost, phrase, say, space } from "./messages.js";
 
 /**
  * @typedef {import("./messages.js").Part} Part
@@ -26,7 +26,11 @@ export function mishapAt(replay, step, name) {
   const how = driver?.view !== "cells" ? "dropped" : driver.hasCounters ? "counted" : "cleared";
   const values = { page: name(page), driver: run.driverTitle, bits: atMost(slots.map(String), 4), others };
   if (!slots.length) return phrase("forget.unchanged", values);
-  return [...phrase(`forget.${how}`, values), " ", ...phrase(others.length ? "forget.others" : "forget.alone", values)];
+  return [
+    ...phrase(`forget.${how}`, values),
+    space(),
+    ...phrase(others.length ? "forget.others" : "forget.alone", values),
+  ];
 }
 
 /**
@@ -55,5 +59,5 @@ export function mishapsInWords(replay) {
     mishaps.forget > 0 && say("mishaps.forgets", { page: labels[mishaps.forgotten], after: forgetAfter }),
   ]
     .filter(Boolean)
-    .join(" ");
+    .join(space());
 }

@@ -2,7 +2,7 @@
 // One plain sentence for each step: what happened, and why.
 import { clipped } from "../format.js";
 import { LOOKS, NO_RESPONSE, NOBODY } from "../replay/payload.js";
-import { atMost, phrase, say } from "./messages.js";
+import { atMost, phrase, say, space } from "./messages.js";
 import { mishapAt, whyRefetched } from "./mishaps.js";
 
 /**
@@ -161,7 +161,7 @@ function happening(replay, { step, fetches }, { kind, reason, page, source }, na
     const [who, isAgain] = [mishaps.settings.workers > 1, fetches[page] > 1];
     const how = who ? (isAgain ? "worker_again" : "worker") : isAgain ? "again" : order;
     const words = phrase(`fetch.${how}`, { ...values, times: fetches[page], worker: mishaps.workerAt(step) + 1 });
-    return fetches[page] === 2 && remembers ? [...words, " ", ...whyRefetched(replay, page, name)] : words;
+    return fetches[page] === 2 && remembers ? [...words, space(), ...whyRefetched(replay, page, name)] : words;
   }
   if (reason === "duplicate" || reason === "trap")
     return phrase(replay.run.rules?.applied[page] ? `ruled.${reason}` : "ruled.plain_duplicate", {

@@ -1,15 +1,21 @@
 // @ts-check
 // Numbers as people read them. messages/numbers.py gives the same text, and a test holds it so.
 
-export const LOCALE = "en-GB";
 const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB", "PB"];
 
-/** @param {Intl.NumberFormatOptions} options */
-const format = (options) => new Intl.NumberFormat(LOCALE, { roundingMode: "halfEven", ...options }).format;
-const threeDigits = format({ maximumSignificantDigits: 3 });
-const oneDecimal = format({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
+/** @type {(locale: string | undefined, options: Intl.NumberFormatOptions) => (value: number) => string} */
+const format = (locale, options) => new Intl.NumberFormat(locale, { roundingMode: "halfEven", ...options }).format;
+let [whole, threeDigits, oneDecimal] = Array(3).fill(format(undefined, {}));
 
-export const number = format({});
+/** @param {string} locale */
+export function useLocale(locale) {
+  whole = format(locale, {});
+  threeDigits = format(locale, { maximumSignificantDigits: 3 });
+  oneDecimal = format(locale, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+}
+
+/** @type {(value: number) => string} */
+export const number = (value) => whole(value);
 
 /** @param {number} size */
 export function bytes(size) {

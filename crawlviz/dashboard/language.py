@@ -1,0 +1,62 @@
+"""A visitor's language. It lasts as long as their session: the switch reloads the page, which keeps their work."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from crawlviz.messages import catalogue
+from crawlviz.messages.languages import (
+    ENGLISH,
+    LANGUAGES,
+    ask_for_language,
+    best_match,
+    catalogue_of,
+    language,
+    speaking,
+)
+from crawlviz.player.assets import WEB
+
+T = TypeVar("T")
+_COOKIE = "crawlviz_language"
+_JS = (WEB / "hosts" / "language.js").read_text(encoding="utf-8")
+
+# Callbacks and dialogs run outside the page's own code, so the session is asked each time.
+ask_for_language(lambda: get_script_run_ctx(suppress_warning=True) and st.session_state.get("language"))
+
+
+def choose_language() -> None:
+    if "language" not in st.session_state:
+        wishes = st.query_params.get("lang"), st.context.cookies.get(_COOKIE), st.context.locale
+        st.session_state.language = best_match(*(wish for wish in wishes if isinstance(wish, str)))
+
+
+def show_language_switch() -> None:
+    english, words = catalogue_of(ENGLISH), catalogue()
+    data = {
+        "cookie": _COOKIE,
+        "language": language(),
+        "label": words["language.switch"],
+        "names": {code: catalogue_of(code)["language.name"] for code in LANGUAGES},
+        "words": [
+            [text, words[key]]
+            for key, text in english.items()
+            if key.startswith("streamlit.") and text != words[key]
+        ],
+    }
+    with st.container(key="language"):
+        st.components.v2.component("crawlviz_language", js=_JS, isolate_styles=False)(
+            key="language_switch", data=data
+        )
+
+
+def in_this_language(work: Callable[[], T]) -> Callable[[], T]:
+    """For work that another thread will do, such as making a download."""
+    code = language()
+
+    def spoken() -> T:
+        with speaking(code):
+            return work()
+
+    return spoken

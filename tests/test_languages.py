@@ -1,0 +1,111 @@
+"""Every language has every message and every lesson, with the same placeholders."""
+
+import re
+
+import pytest
+
+from crawlviz.dashboard.project import samples
+from crawlviz.lessons import builtin_lessons, read_lesson
+from crawlviz.lessons.wording import texts_of
+from crawlviz.messages import PLACEHOLDER, say
+from crawlviz.messages.languages import (
+    ENGLISH,
+    FOLDER,
+    LANGUAGES,
+    best_match,
+    catalogue_of,
+    read_tables,
+    speaking,
+)
+from crawlviz.units import parse_count
+from tests.lessons.teaching import everything, teach
+
+OTHERS = pytest.mark.parametrize("code", LANGUAGES[1:])
+
+
+def placeholders(text):
+    """A language needn't keep one that only picks a plural."""
+    return {
+        (name, style)
+        for name, style, one, other in PLACEHOLDER.findall(text)
+        if "#" in one + other or not one + other
+    }
+
+
+@OTHERS
+def test_every_message_is_there_with_its_placeholders(code):
+    english = catalogue_of(ENGLISH)
+    own = {
+        f"{table}.{key}": text
+        for path in (FOLDER / code).glob("*.toml")
+        for table, messages in read_tables(path).items()
+        for key, text in messages.items()
+    }
+    assert sorted(own.keys() ^ english.keys()) == []
+    assert [key for key, text in own.items() if placeholders(text) != placeholders(english[key])] == []
+    assert [key for key, text in own.items() if text.count("\n") != english[key].count("\n")] == []
+
+
+@OTHERS
+@pytest.mark.parametrize("name", builtin_lessons())
+def test_every_lesson_is_there_and_quotes_the_same_facts(code, name):
+    def facts(texts):
+        return [set(re.findall(r"\{([\w.]+)(:size|:%|:path)?", text)) for text in texts]
+
+    own = read_tables(FOLDER / code / "lessons" / f"{name}.toml")
+    for key, texts in texts_of(builtin_lessons()[name]).items():
+        assert facts(own.get(key, [])) == facts(texts), key
+    with speaking(code):
+        _, told = teach(name)
+    words = " ".join([everything(told), *(ask["text"] + ask["reason"] for ask in told["asks"])])
+    assert not re.search(
+        r"\b(and|more|none|pages?|bits?|hash(es)?)\b(?![\d/=])", re.sub(r"/\S+|\bpage\b", "", words), re.ASCII
+    )
+
+
+def test_the_samples_titles_are_in_the_catalogue():
+    assert {name: say(f"sample.{name}") for name in samples()} == {
+        name: graph.title for name, graph in samples().items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("wish", "code"),
+    [
+        ("zh-TW", "zh-Hant"),
+        ("zh-HK", "zh-Hant"),
+        ("zh-Hant-CN", "zh-Hant"),
+        ("zh", "zh-Hans"),
+        ("zh_cn", "zh-Hans"),
+        ("fr", "en"),
+    ],
+)
+def test_a_browsers_language_finds_its_script(wish, code):
+    assert best_match(wish) == code
+
+
+@pytest.mark.parametrize(
+    ("typed", "count"),
+    [("1亿", 10**8), ("1億", 10**8), ("5万", 50_000), ("２．５萬", 25_000), ("100 million", 10**8)],
+)
+def test_counts_as_each_language_types_them(typed, count):
+    assert parse_count(typed) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        (
+            "位元 {bits}，遺失 {lost:個頁面}，由 {culprits} 設定",
+            "位元 16和28，遺失 4 個頁面，由 /blog和/（首頁） 設定",
+        )
+    ],
+)
+def test_no_english_is_joined_into_a_users_own_chinese_lesson(text, told):
+    head = (
+        'format = "crawlviz-lesson"\nversion = 1\ntitle = "誤報"\nsummary = "佇列"\nsample = "corner-shop"\n'
+    )
+    lesson = read_lesson(
+        f'{head}[[question]]\ntext = "問"\n[[answer]]\nat = "false_positive"\ntext = "{text}"'.encode()
+    )
+    assert teach(lesson)[1]["answer"] == told
