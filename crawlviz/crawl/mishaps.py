@@ -1,4 +1,4 @@
-"""The loop of `engine.py` again, with URL rules and with what can go wrong: several workers, a crash, a URL forgotten."""
+"""The loop of `engine.py` again, with URL rules and mishaps: several workers, a crash, a URL forgotten."""
 
 from collections.abc import Iterator, Sequence
 from typing import Protocol

@@ -23,7 +23,9 @@ _COOKIE = "crawlviz_language"
 _JS = (WEB / "hosts" / "language.js").read_text(encoding="utf-8")
 
 # Callbacks and dialogs run outside the page's own code, so the session is asked each time.
-ask_for_language(lambda: get_script_run_ctx(suppress_warning=True) and st.session_state.get("language"))
+ask_for_language(
+    lambda: st.session_state.get("language") if get_script_run_ctx(suppress_warning=True) else None
+)
 
 
 def choose_language() -> None:

@@ -43,7 +43,8 @@ def worksheets(graph: LinkGraph, students: int) -> tuple[bytes, bytes]:
     sheets, key = (
         "".join(_sheet(run, n, is_key) for n, run in enumerate(runs, 1)) for is_key in (False, True)
     )
-    head = f'<!doctype html><html lang="{language()}"><meta charset="utf-8"><title>{escape(graph.title)}</title><style>{_STYLE}</style>'
+    head = f'<!doctype html><html lang="{language()}"><meta charset="utf-8">'
+    head += f"<title>{escape(graph.title)}</title><style>{_STYLE}</style>"
     return (head + sheets).encode(), (head + key).encode()
 
 

@@ -69,7 +69,7 @@ test("a link closes a cycle only by links checked before it", () => {
 });
 
 test("a message takes plurals, lists and elements, and a value is never read as a message", () => {
-  useCatalogue({ lost: "{who} lost {n|# page|# pages}", "count.more": "{count} more" });
+  useCatalogue({ "language.locale": "en-GB", lost: "{who} lost {n|# page|# pages}", "count.more": "{count} more" });
   const element = {};
   assert.equal(say("lost", { who: atMost([..."abcd"], 3), n: 1200 }), "a, b and 2 more lost 1,200 pages");
   assert.equal(say("lost", { who: "{n}", n: 1 }), "{n} lost 1 page");
