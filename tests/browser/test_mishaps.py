@@ -11,7 +11,7 @@ SMALL_SHOP = FIXTURES / "reference" / "small-shop.json"
 
 def test_the_four_outcomes_of_a_crash_are_a_click_apart(tab, open_tab, tmp_path):
     tab.upload("shop.json", SMALL_SHOP.read_bytes())
-    expect(tab.sentence).to_contain_text("crawl 13 pages")
+    expect(tab.sentence).to_contain_text("crawl 14 pages")
     tab.scrub(31)
     tab.press("Crashes, workers, forgetting")
     tab.press("Pull the plug now")

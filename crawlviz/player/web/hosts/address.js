@@ -20,7 +20,8 @@ class Address {
   tell = () => {};
   #push = history.pushState.bind(history);
   #path = location.pathname;
-  #isReturning = false;
+  #awaited = ""; // The project that Back or Forward leads to, until it comes.
+  #known = new Set();
 
   /** @param {Data} data */
   constructor(data) {
@@ -41,6 +42,7 @@ class Address {
     addEventListener(
       "click",
       ({ target }) => {
+        this.#awaited = "";
         this.write(); // The click may lead to another entry of the history.
         if (target instanceof Element && target.closest(".st-key-open-save")) this.tell("step", this.step);
       },
@@ -48,10 +50,11 @@ class Address {
     );
     addEventListener("popstate", ({ state }) => {
       const left = state?.crawlviz;
-      this.#isReturning = Boolean(
-        left?.isPlay && left.project !== this.data.project && (left.isLesson || this.data.isLesson),
-      );
-      if (this.#isReturning) this.tell("back", { ...left, time: Date.now() });
+      const isWanted =
+        left?.isPlay && left.project !== (this.#awaited || this.data.project) && (left.isLesson || this.data.isLesson);
+      if (!isWanted) return;
+      this.#awaited = left.project;
+      this.tell("back", { ...left, time: Date.now() });
     });
     addEventListener("pagehide", () => sessionStorage.setItem("crawlviz-place", JSON.stringify(this.place)));
   }
@@ -69,16 +72,18 @@ class Address {
     // Each lesson gets an entry in the history, so that Back leads to the one before.
     const isAnother = data.project !== this.data.project;
     const isOnSamePage = this.#path === location.pathname;
-    if (isAnother && isOnSamePage && !this.#isReturning && (data.isLesson || this.data.isLesson))
+    if (isAnother && isOnSamePage && !this.#awaited && (data.isLesson || this.data.isLesson))
       this.#push({}, "", location.href);
-    this.#isReturning &&= !isAnother;
+    // One that was no longer kept comes back from its link, under another name.
+    if (data.project === this.#awaited || !this.#known.has(data.project)) this.#awaited = "";
+    this.#known.add(data.project);
     this.#path = location.pathname;
     this.data = data;
     this.write();
   }
 
   write() {
-    if (this.#isReturning) return;
+    if (this.#awaited) return;
     const url = new URL(location.href);
     for (const [name, value] of Object.entries({ ...this.data.query, step: String(this.step) })) {
       url.searchParams.delete(name);
