@@ -14,8 +14,9 @@ PACKAGE = ROOT / "crawlviz"
 LAYERS = [
     {"errors", "bundle", "messages"},
     {"units", "files"},
-    {"graph", "methods"},
-    {"formats", "crawl", "sizing", "live"},
+    {"graph", "methods", "web"},
+    {"formats"},
+    {"crawl", "sizing", "live"},
     {"lessons"},
     {"player"},
     {"api", "redis", "scrapy", "dashboard"},

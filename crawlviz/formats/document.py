@@ -1,15 +1,18 @@
-"""A file's bytes, and views of them as text."""
+"""A file's bytes, unpacked, and views of them as text."""
 
 import codecs
+import gzip
 import io
 import re
+import zlib
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from crawlviz.errors import InputError
-from crawlviz.formats.binary import refuse_binary
+from crawlviz.formats import limits
+from crawlviz.messages import say
 
 HEAD_CHARACTERS = 1 << 16
 CHUNK_BYTES = 1 << 20
@@ -56,16 +59,14 @@ class Document:
             return encoding
         before = data[:bad_byte].decode(encoding.codec, "replace")
         line = 1 + max(before.count("\n"), before.count("\r"))
-        raise InputError(
-            f"Line {line} is not valid {encoding.name}. The file is damaged, or its encoding must be chosen."
-        )
+        raise InputError(say("refused.bad_bytes", line=line, encoding=encoding.name))
 
     @cached_property
     def head(self) -> str:
         """The beginning of the text, trimmed and with LF line ends: enough to tell formats apart."""
         head = self.open(newline=None).read(HEAD_CHARACTERS)
         if "\0" in head:
-            raise InputError(f"The file is binary data, not {self.encoding.name} text: it holds zero bytes.")
+            raise InputError(say("refused.zero_bytes", encoding=self.encoding.name))
         return head.lstrip(BYTE_ORDER_MARK).lstrip()
 
     def lines(self) -> Iterator[str]:
@@ -107,7 +108,7 @@ def _named(name: str, data: bytes) -> Encoding:
     except (LookupError, ValueError):
         codec = ""
     if codec in ("", "punycode", "unicode-escape", "raw-unicode-escape"):
-        raise InputError(f"Unknown encoding {name!r}. Try UTF-8, UTF-16, Windows-1252, GBK or Big5.")
+        raise InputError(say("refused.unknown_encoding", name=repr(name)))
     if codec == "utf-16":  # The name doesn't say which byte comes first.
         found = _detected(data)
         codec = found.codec if found.name == "UTF-16" else "utf-16-le"
@@ -128,3 +129,48 @@ def _first_bad_byte(data: bytes, encoding: Encoding) -> int | None:
         except UnicodeError:
             return start
     return None
+
+
+SIGNATURES = {
+    "png": rb"\x89PNG",
+    "jpeg": rb"\xff\xd8\xff",
+    "gif": rb"GIF8[79]a",
+    "webp": rb"RIFF....WEBP",
+    "pdf": rb"%PDF-",
+    "zip": rb"PK\x03\x04|PK\x05\x06",
+    "office": rb"\xd0\xcf\x11\xe0",
+    "database": rb"SQLite format 3\x00",
+    "parquet": rb"PAR1\x15",
+    "gzip": rb"\x1f\x8b",
+    "bzip2": rb"BZh[1-9]1AY&SY",
+    "xz": rb"\xfd7zXZ",
+    "zstandard": rb"\x28\xb5\x2f\xfd",
+    "7zip": rb"7z\xbc\xaf",
+    "rar": rb"Rar!\x1a",
+    "program": rb"\x7fELF",
+}
+
+
+def refuse_binary(data: bytes) -> None:
+    """A one-byte encoding would "read" anything."""
+    for kind, signature in SIGNATURES.items():
+        if re.match(signature, data, re.DOTALL):
+            raise InputError(say(f"not_text.{kind}"))
+
+
+def unpacked(data: bytes) -> bytes:
+    """The content of a gzip file. Any other file is returned as it is."""
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            # Measure first and keep nothing, so that a small file can't fill the memory before it is refused.
+            while file.read(CHUNK_BYTES):
+                limits.check_unpacked_size(file.tell())
+            size = file.tell()
+            file.seek(0)
+            return file.read(size)
+    except EOFError:
+        raise InputError(say("refused.gzip_cut_off")) from None
+    except (OSError, zlib.error):
+        raise InputError(say("refused.gzip_damaged")) from None

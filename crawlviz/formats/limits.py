@@ -1,6 +1,7 @@
 """How much a file may hold."""
 
 from crawlviz.errors import InputError
+from crawlviz.messages import say
 
 MAX_FILE_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 500_000_000
@@ -13,12 +14,12 @@ MAX_LINE_CHARACTERS = 1_000_000
 
 def check_file_size(size_in_bytes: int) -> None:
     if size_in_bytes > MAX_FILE_BYTES:
-        raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB.")
+        raise InputError(say("refused.file_size", most=f"{MAX_FILE_BYTES / 1e6:g}"))
 
 
 def check_unpacked_size(size_in_bytes: int) -> None:
     if size_in_bytes > MAX_UNPACKED_BYTES:
-        raise InputError(f"Unpacked, the file is larger than the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB.")
+        raise InputError(say("refused.unpacked_size", most=f"{MAX_UNPACKED_BYTES / 1e6:g}"))
 
 
 def check_link_count(link_count: int) -> None:
@@ -29,12 +30,12 @@ def check_link_count(link_count: int) -> None:
 def check_table_lines(data: bytes) -> None:
     """Counting line ends takes a moment, where reading that many rows would take many seconds."""
     if data.count(b"\n" if b"\n" in data else b"\r") > MAX_TABLE_LINES:
-        raise InputError(f"The table has more than the limit of {MAX_TABLE_LINES:,} lines.")
+        raise InputError(say("refused.many_lines", most=MAX_TABLE_LINES))
 
 
 def too_many_links() -> InputError:
-    return InputError(f"The file holds more than the limit of {MAX_LINKS:,} links.")
+    return InputError(say("refused.many_links", most=MAX_LINKS))
 
 
 def too_deep() -> InputError:
-    return InputError(f"The file is nested deeper than the limit of {MAX_DEPTH} levels.")
+    return InputError(say("refused.too_deep", most=MAX_DEPTH))

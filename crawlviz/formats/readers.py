@@ -7,14 +7,14 @@ from typing import NoReturn
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
-from crawlviz.formats.binary import unpacked
-from crawlviz.formats.document import Document
+from crawlviz.formats.document import Document, unpacked
 from crawlviz.formats.networks import dot, gml, pajek
 from crawlviz.formats.networks.graph_xml import Gexf, GraphML
 from crawlviz.formats.reading import Reading, ReadOptions
 from crawlviz.formats.structures import shapes
-from crawlviz.formats.tables import delimited, workbook
-from crawlviz.formats.text import arrows, colons, id_table, spaces
+from crawlviz.formats.tables import links, workbook
+from crawlviz.formats.text import arrows, colons, spaces
+from crawlviz.messages import say
 
 Reader = tuple[Callable[[Document], bool], Callable[[Document, ReadOptions], Reading]]
 
@@ -33,7 +33,7 @@ def _is_markup(document: Document) -> bool:
 
 def _refuse_markup(document: Document, options: ReadOptions) -> NoReturn:
     """The text readers would find "links" in any words."""
-    raise InputError("The file is markup or code, not a graph in a known format. Save the links as CSV.")
+    raise InputError(say("refused.markup"))
 
 
 NETWORK_READERS = [(kind.recognises, kind.read) for kind in (GraphML, Gexf, gml, dot, pajek)]
@@ -45,12 +45,12 @@ READERS: tuple[Reader, ...] = (
     (workbook.is_workbook, workbook.read),
     (shapes.is_python, shapes.read_python),
     (shapes.is_json, shapes.read_json),
-    (delimited.opens_as_a_table, delimited.read),
+    (links.opens_as_a_table, links.read_delimited),
     *NETWORK_READERS,
     (_is_markup, _refuse_markup),
     (arrows.has_arrows, arrows.read),
     (colons.has_colons, colons.read),
-    (id_table.has_id_table, id_table.read),
+    (spaces.has_id_table, spaces.read_id_table),
     (spaces.is_spaced, spaces.read),
 )
 
@@ -65,7 +65,7 @@ def read_bytes(data: bytes, options: ReadOptions = NO_OVERRIDES) -> Reading:
     """
     limits.check_file_size(len(data))
     document = Document(unpacked(data), options.encoding)
-    read = next((read for recognises, read in READERS if recognises(document)), delimited.read)
+    read = next((read for recognises, read in READERS if recognises(document)), links.read_delimited)
     return read(document, options)
 
 
@@ -75,5 +75,5 @@ def read_file(path: Path, options: ReadOptions = NO_OVERRIDES) -> Reading:
         with path.open("rb") as file:
             data = file.read(limits.MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
     except OSError as error:
-        raise InputError(f"Can't read {path}: {error.strerror}.") from None
+        raise InputError(say("refused.cannot_read", path=str(path), why=str(error.strerror))) from None
     return read_bytes(data, options)

@@ -1,15 +1,13 @@
 """What a reader is asked, and what it answers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
 from crawlviz.graph.model import LinkGraph, Pages
 from crawlviz.messages import say
-
-SWAPPED = say("read_note.swapped")
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,6 @@ class Reading:
     columns: tuple[str, ...] = ()
     source_column: str | None = None
     target_column: str | None = None
-    left_out: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
     def summary(self) -> list[str]:
@@ -47,7 +44,7 @@ class Reading:
             lines.append(
                 say("read.columns", source=repr(self.source_column), target=repr(self.target_column))
             )
-        return [*lines, *left_out_lines(self.left_out), *self.notes]
+        return [*lines, *self.notes]
 
 
 class AmbiguousColumns(InputError):
@@ -59,7 +56,7 @@ class AmbiguousColumns(InputError):
 
 
 def left_out_lines(left_out: Mapping[str, int]) -> list[str]:
-    return [say("read.left_out", count=rows, reason=why) for why, rows in left_out.items()]
+    return [say(f"left_out.{why}", count=rows) for why, rows in left_out.items()]
 
 
 def excerpt(text: str) -> str:
@@ -81,7 +78,7 @@ def reading_of(
     if options.source_column or options.target_column:
         notes = [*notes, say("read_note.no_columns")]
     if options.swap:
-        pages, notes = turned_round(pages), [*notes, SWAPPED]
+        pages, notes = turned_round(pages), [*notes, say("read_note.swapped")]
     encoding = document.encoding
     return Reading(LinkGraph(pages), format_name, encoding.name, encoding.guessed, notes=tuple(notes))
 

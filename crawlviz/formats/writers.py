@@ -50,7 +50,7 @@ def _value_cell(value: object) -> str:
 
 def write_table(graph: LinkGraph, separator: str) -> bytes:
     if not graph.pages:
-        raise InputError("A graph without pages can't be written as a table. Save it as JSON.")
+        raise InputError(say("unwritable.no_pages"))
     cells = {page: _cell(page) for page in graph.pages} | {"": ""}
     output = io.BytesIO()
     if not all(map(str.isascii, graph.pages)):
@@ -86,7 +86,7 @@ def _rows(graph: LinkGraph) -> Iterator[tuple[str, str]]:
 def _cell(name: str) -> str:
     cell = guard(name)
     if "\0" in name or len(cell) > csv.field_size_limit():
-        raise InputError(f"The page name {excerpt(name)} can't be written in a table. Save it as JSON.")
+        raise InputError(say("unwritable.name", name=excerpt(name)))
     return _quoted(cell)
 
 
@@ -152,8 +152,12 @@ def _xml_ids(graph: LinkGraph, format_name: str) -> dict[str, str]:
 def _check_names(graph: LinkGraph, forbidden: str, format_name: str) -> None:
     for found in filter(None, map(re.compile(forbidden).search, graph.pages)):
         raise InputError(
-            f"{format_name} can't hold the character U+{ord(found[0]):04X} in the page name "
-            f"{excerpt(found.string)}. Rename the page, or save as JSON."
+            say(
+                "unwritable.character",
+                format=format_name,
+                code=f"{ord(found[0]):04X}",
+                name=excerpt(found.string),
+            )
         )
 
 

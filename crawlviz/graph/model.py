@@ -46,7 +46,7 @@ class LinkGraph:
             builder.add_page(page)
         for page, links in pages.items():
             if isinstance(links, str):
-                raise InputError(f"The links of {page!r} must be a list of pages, not one piece of text.")
+                raise InputError(say("bad_graph.links_are_text", page=repr(page)))
             for target in links:
                 builder.add_link(page, target)
         return cls(builder.pages, known_pages(builder.pages, start))
@@ -109,14 +109,14 @@ def part_of(pages: Pages, kept: Sequence[str]) -> Pages:
 def page_name(typed: str) -> str:
     """A page's name: as typed, apart from surrounding white space."""
     if not isinstance(typed, str):
-        raise InputError(f"A page name must be text, not {typed!r}.")
+        raise InputError(say("bad_graph.name_not_text", found=repr(typed)))
     name = typed.strip()
     if not name:
-        raise InputError("A page name can't be empty.")
+        raise InputError(say("bad_graph.empty_name"))
     try:
         name.encode()
     except UnicodeEncodeError:
-        raise InputError(f"The page name {name!r} holds half of a Unicode character.") from None
+        raise InputError(say("bad_graph.half_character", name=repr(name))) from None
     return name
 
 
@@ -130,5 +130,5 @@ def known_pages(pages: Pages, start: Iterable[str]) -> tuple[str, ...]:
     names = page_names(start)
     for name in names:
         if name not in pages:
-            raise InputError(f"The start page {name!r} is not in the graph.")
+            raise InputError(say("bad_graph.unknown_start", name=repr(name)))
     return names

@@ -8,10 +8,10 @@ import pytest
 
 from crawlviz.errors import InputError
 from crawlviz.live.capture.fetcher import Fetcher
-from crawlviz.live.capture.html_page import read_html
 from crawlviz.live.capture.limits import Limits
 from crawlviz.live.capture.robots import Rules
 from crawlviz.live.capture.urls import start_url
+from crawlviz.web.html_page import read_html
 from tests.live.web_site import serve_site
 
 SITE = "http://127.0.0.1"

@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.network import Malformed, Network
-from crawlviz.formats.networks.scanner import END, Scanner, decode_entities
+from crawlviz.formats.network import END, Malformed, Network, Scanner, decode_entities
 from crawlviz.formats.reading import Reading, ReadOptions
 
 # A comment begins with # only at the start of a line.

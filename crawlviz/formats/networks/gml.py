@@ -9,8 +9,7 @@ from collections.abc import Iterator
 
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.network import BOOLEANS, Malformed, Network
-from crawlviz.formats.networks.scanner import END, Scanner, decode_entities
+from crawlviz.formats.network import BOOLEANS, END, Malformed, Network, Scanner, decode_entities
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt
 
 LABEL_KEYS = ("label", "labelgraphics.text", "name")  # Best first.

@@ -74,7 +74,7 @@ def is_adjacency(value: dict[str, Any]) -> bool:
 
 def from_adjacency(value: dict[str, Any]) -> Pages:
     if _is_matrix(value):
-        raise InputError('This is an adjacency matrix. Give each page its links instead, as in {"a": ["b"]}.')
+        raise InputError(say("refused.matrix_of_objects"))
     builder = GraphBuilder()
     for page in value:  # Keys first: their order is the page order.
         builder.add_page(page)
@@ -95,12 +95,12 @@ def _is_matrix(value: dict[str, Any]) -> bool:
 def from_pairs(pairs: list[list[Any]]) -> Pages:
     """A pair may have a weight or attributes after it, and its second half may be a list of links."""
     if len(pairs) > 2 and all(len(row) == len(pairs) and all(x in (0, 1) for x in row) for row in pairs):
-        raise InputError('This is an adjacency matrix. Give pairs instead, as in [["a", "b"]].')
+        raise InputError(say("refused.matrix_of_lists"))
     builder = GraphBuilder()
     for number, pair in enumerate(pairs, 1):
         where = "item", number
         if len(pair) not in (2, 3) or not all(isinstance(extra, int | float | dict) for extra in pair[2:]):
-            raise InputError(f'Item {number} is not a pair such as ["a", "b"] or ["a", "b", 0.5].')
+            raise InputError(say("refused.not_a_pair", number=number))
         add_links(
             builder, name_of(pair[0], where), pair[1] if isinstance(pair[1], list) else pair[1:2], where
         )
@@ -136,9 +136,7 @@ def choose_keys(records: Records, options: ReadOptions) -> tuple[str, str]:
     if source == target and not (options.source_column and options.target_column):
         target, source = usual  # The user chose the usual target as the source, or the reverse.
     if source is None or target is None or source == target:
-        raise AmbiguousColumns(
-            f"Can't tell the source and target keys. Choose them from {listed(keys)}.", keys
-        )
+        raise AmbiguousColumns(say("refused.which_keys", keys=listed(keys)), keys)
     return source, target
 
 

@@ -54,7 +54,7 @@ def _nodes(listed: object) -> Records:
             for key, node in listed.items()
         ]
     if not isinstance(listed, list):
-        raise InputError("The nodes must be a list.")
+        raise InputError(say("refused.nodes_not_a_list"))
     return [flattened(node) if isinstance(node, dict) else {"id": node} for node in listed]
 
 
@@ -62,7 +62,7 @@ def _edge(edge: object, number: int) -> dict[str, Any]:
     if isinstance(edge, list) and len(edge) in (2, 3):
         return {"source": edge[0], "target": edge[1]}
     if not isinstance(edge, dict):
-        raise InputError(f"Edge {number} must be an object or a pair.")
+        raise InputError(say("refused.not_an_edge", number=number))
     return flattened(edge)
 
 
@@ -99,9 +99,7 @@ def _ids(nodes: Records, end_ids: list[str], ends_are_numbers: bool, notes: list
     if ends_are_numbers or ends.isdisjoint(ids):
         known = set(map(str, range(len(nodes))) if ends_are_numbers and not id_key else ids)
         unknown = next((end for end in end_ids if end not in known), end_ids[0])
-        raise InputError(
-            f"The edges don't match the nodes: one names {excerpt(unknown)}, which is not among them."
-        )
+        raise InputError(say("refused.unknown_node", name=excerpt(unknown)))
     return ids
 
 
@@ -109,7 +107,7 @@ def _field(nodes: Records, key: str) -> list[str]:
     ids = [name_of(node.get(key), ("node", number)) for number, node in enumerate(nodes, 1)]
     [(commonest, uses)] = Counter(ids).most_common(1)
     if uses > 1:
-        raise InputError(f"More than one node has the {excerpt(key)} {excerpt(commonest)}.")
+        raise InputError(say("refused.repeated_node", key=excerpt(key), value=excerpt(commonest)))
     return ids
 
 

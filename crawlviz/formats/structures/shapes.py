@@ -88,10 +88,7 @@ def read_value(value: Any, syntax: str, document: Document, options: ReadOptions
         return _read_records(value, syntax, document, options, notes)
     if is_list_of(value, list):
         return reading_of(from_pairs(value), say("format.pairs", syntax=syntax), document, options, notes)
-    raise InputError(
-        f"The {syntax} holds no graph in a known shape. Give each page its links, as in "
-        '{"a": ["b"]}, or give "nodes" and "links".'
-    )
+    raise InputError(say("refused.unknown_shape", syntax=syntax))
 
 
 def _unwrapped(value: Any, notes: list[str]) -> Any:

@@ -48,7 +48,7 @@ def parse_json(text: str) -> list[object]:
     except InputError:
         raise
     except ValueError:
-        raise InputError("The JSON holds a number with too many digits.") from None
+        raise InputError(say("refused.json_digits")) from None
     _check_depth(values)
     return values
 
@@ -58,14 +58,14 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     result = dict(pairs)
     if len(result) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"The key {excerpt(key)} appears more than once in the same JSON object.")
+        raise InputError(say("refused.json_repeated_key", key=excerpt(key)))
     return result
 
 
 def _finite(typed: str) -> float:
     number = float(typed)
     if not math.isfinite(number):
-        raise InputError(f"The JSON holds {excerpt(typed)}, which is not a finite number.")
+        raise InputError(say("refused.json_not_finite", found=excerpt(typed)))
     return number
 
 
@@ -92,10 +92,7 @@ def _check_depth(level: list[object]) -> None:
 def parse_python(text: str) -> tuple[object, list[str]]:
     """The value as JSON would give it, and notes on what was passed over."""
     if len(text) > limits.MAX_PYTHON_CHARACTERS:
-        raise InputError(
-            f"The Python text is longer than the limit of {limits.MAX_PYTHON_CHARACTERS:,} characters. "
-            "Save it with json.dump."
-        )
+        raise InputError(say("refused.python_size", most=limits.MAX_PYTHON_CHARACTERS))
     text = _PRINTED_DEFAULTDICT.sub(r"\1", _DECLARATION.sub("", without_fence(text)))
     statements = _parse(textwrap.dedent(text))
     values: dict[str, object] = {}
@@ -106,13 +103,13 @@ def parse_python(text: str) -> tuple[object, list[str]]:
             value = _value(statement.value, depth=1)
             name = getattr(statement.targets[0], "id", "") if isinstance(statement, ast.Assign) else ""
             if value:  # Not `visited = []`.
-                values[name if name and name not in values else f"line {statement.lineno}"] = value
+                values[name if name and name not in values else str(statement.lineno)] = value
     notes = [say("read_note.code")] if len(statements) > len(values) else []
     if len(values) == 1:
         return values.popitem()[1], notes
     if is_node_link(values):
         return values, notes
-    raise InputError("The Python text must hold one dict or list, such as {'a': ['b']}, and it is not run.")
+    raise InputError(say("refused.python_shape"))
 
 
 def _parse(text: str) -> list[ast.stmt]:
@@ -120,11 +117,11 @@ def _parse(text: str) -> list[ast.stmt]:
         with warnings.catch_warnings(action="ignore"):  # Such as for an unknown escape in a string.
             return ast.parse(text).body
     except SyntaxError as error:
-        raise InputError(f"The Python text is not valid at line {error.lineno or 1}: {error.msg}.") from None
+        raise InputError(say("refused.python_syntax", line=error.lineno or 1, cause=error.msg)) from None
     except (RecursionError, MemoryError):
         raise limits.too_deep() from None
     except ValueError:
-        raise InputError("The Python text holds a zero byte.") from None
+        raise InputError(say("refused.python_zero_byte")) from None
 
 
 def _value(node: ast.expr, depth: int) -> object:
@@ -133,7 +130,7 @@ def _value(node: ast.expr, depth: int) -> object:
         raise limits.too_deep()
     match node:
         case ast.Constant(int() as number) if number.bit_length() > 1000:
-            raise InputError(f"Line {node.lineno} holds a number with too many digits.")
+            raise InputError(say("refused.python_digits", line=node.lineno))
         case ast.Constant(str() | int() | float() | None as value):
             return value
         case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)) if number < 1e300:
@@ -144,7 +141,7 @@ def _value(node: ast.expr, depth: int) -> object:
             return _value(arguments[0], depth + 1) if arguments else []
         case ast.Dict():
             return _dict(node, depth)
-    raise InputError(f"Line {node.lineno} holds code, which is not run. Put page names in quotes.")
+    raise InputError(say("refused.python_code", line=node.lineno))
 
 
 def _dict(node: ast.Dict, depth: int) -> dict[str, object]:
@@ -152,8 +149,8 @@ def _dict(node: ast.Dict, depth: int) -> dict[str, object]:
     for key_node, value in zip(node.keys, node.values, strict=True):
         key = key_node.id if isinstance(key_node, ast.Name) else key_node and _value(key_node, depth + 1)
         if not isinstance(key, str | int):
-            raise InputError(f"Line {value.lineno} has a key that is neither text nor a whole number.")
+            raise InputError(say("refused.python_key", line=value.lineno))
         if str(key) in result:
-            raise InputError(f"Line {value.lineno} repeats the key {excerpt(str(key))}.")
+            raise InputError(say("refused.python_repeated_key", line=value.lineno, key=excerpt(str(key))))
         result[str(key)] = _value(value, depth + 1)
     return result

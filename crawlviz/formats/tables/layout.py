@@ -9,6 +9,7 @@ from crawlviz.formats.reading import AmbiguousColumns, ReadOptions, excerpt, lis
 from crawlviz.formats.tables import headers
 from crawlviz.formats.tables.headers import HEADER
 from crawlviz.formats.tables.rows import Row, is_list, is_number, is_url
+from crawlviz.messages import say
 
 SAMPLE_ROWS = 200
 MAX_TITLE_ROWS = 30
@@ -32,13 +33,13 @@ def sample_rows(rows: Iterator[Row]) -> Iterator[Row]:
     filled = (row for row in rows if any(map(str.strip, row[1])))
     for line, cells in islice(filled, SAMPLE_ROWS):
         if len(cells) > MAX_COLUMNS:
-            raise InputError(f"Line {line} has more than the limit of {MAX_COLUMNS:,} columns.")
+            raise InputError(say("refused.many_columns", line=line, most=MAX_COLUMNS))
         yield line, [cell.strip() for cell in cells]
 
 
 def find_layout(sample: Sequence[Row], options: ReadOptions) -> Layout:
     if not sample:
-        raise InputError("The file is empty, or has only comments.")
+        raise InputError(say("refused.empty"))
     rows = [cells for _, cells in sample]
     if all(_filled(cells) < 2 for cells in rows):
         raise _one_column(sample[0])
@@ -55,8 +56,7 @@ def find_layout(sample: Sequence[Row], options: ReadOptions) -> Layout:
     lists = list(filter(is_list, values[target]))
     if 4 * len(lists) > len(values[target]) and tuple(header) != HEADER:  # Our own table holds any name.
         raise InputError(
-            f"Column {excerpt(columns[target])} holds several links in a cell, such as {excerpt(lists[0])}. "
-            "Give each link its own row, or save the crawl as JSON Lines."
+            say("refused.list_in_cell", column=excerpt(columns[target]), found=excerpt(lists[0]))
         )
     if options.swap:
         source, target = target, source
@@ -66,15 +66,12 @@ def find_layout(sample: Sequence[Row], options: ReadOptions) -> Layout:
 def refuse_matrix(rows: Sequence[Cells]) -> None:
     marks = {"0", "1", "0.0", "1.0"}
     if len(rows) > 2 and all(len(cells) == len(rows) and {*cells} <= marks for cells in rows):
-        raise InputError("This is an adjacency matrix. Write one link on each line instead, as in a -> b.")
+        raise InputError(say("refused.matrix"))
 
 
 def _one_column(row: Row) -> InputError:
     line, cells = row
-    return InputError(
-        f"Line {line} has one column, {excerpt(max(cells))}. A link needs a source and a target, "
-        "separated by a comma, a tab, a space or an arrow. For a page without links, write: home ->"
-    )
+    return InputError(say("refused.one_column", line=line, found=excerpt(max(cells))))
 
 
 def has_chosen_names(cells: Cells, options: ReadOptions) -> bool:
@@ -150,7 +147,7 @@ def _choose_columns(
         raise AmbiguousColumns(_why_ambiguous(header, columns), columns)
     if sources == targets:
         if (options.source_column and options.target_column) or len(usual) != 2:
-            raise AmbiguousColumns("The source and the target must be two different columns.", columns)
+            raise AmbiguousColumns(say("refused.same_column"), columns)
         # The user chose the usual target as the source, or the reverse.
         return usual[1], usual[0]
     return sources[0], targets[0]
@@ -207,16 +204,13 @@ def chosen_column(choice: str, columns: tuple[str, ...]) -> int:
     for spellings in (numbers, [name.casefold() for name in columns]):
         if spellings.count(choice.casefold()) == 1:
             return spellings.index(choice.casefold())
-    raise AmbiguousColumns(f"There is no column {choice!r}. The columns are {listed(columns)}.", columns)
+    raise AmbiguousColumns(say("refused.no_column", choice=repr(choice), columns=listed(columns)), columns)
 
 
 def _why_ambiguous(header: Cells, columns: tuple[str, ...]) -> str:
     if headers.best_match(header, headers.LINK_COUNT_NAMES):
-        return (
-            "This is a list of pages, not links: it only counts each page's links. "
-            "In Screaming Frog, use Bulk Export > Links > All Inlinks."
-        )
-    return f"Can't tell the source and target columns. Choose them from {listed(columns)}."
+        return say("refused.link_counts")
+    return say("refused.which_columns", columns=listed(columns))
 
 
 def _filled(cells: Cells) -> int:

@@ -1,20 +1,61 @@
-"""Making a graph from a table's rows, one row at a time."""
+"""Making a graph from a table's rows, and finding the separator that gives the rows of CSV and TSV."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
-from crawlviz.formats.document import Encoding
+from crawlviz.formats.document import Document, Encoding
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt, left_out_lines
 from crawlviz.formats.tables import headers
-from crawlviz.formats.tables.layout import Layout, find_layout, sample_rows
-from crawlviz.formats.tables.rows import Row, is_url, unguard
+from crawlviz.formats.tables.headers import HEADER, names_both_ends
+from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, Layout, find_layout, sample_rows
+from crawlviz.formats.tables.rows import Row, is_url, split_rows, unguard
 from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages
 from crawlviz.messages import listed, say
+
+# In order of preference: names often hold commas, and hardly ever tabs.
+FORMAT_NAMES = {"\t": "TSV", ";": say("format.semicolons"), "|": say("format.pipes"), ",": "CSV"}
+
+_EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*[\r\n]', re.IGNORECASE)
+
+
+def opens_as_a_table(document: Document) -> bool:
+    """After Excel's hint or our own header, a name that looks like another format is only a name."""
+    first_line = document.head.partition("\n")[0]
+    return bool(_EXCEL_HINT.match(document.head)) or first_line in (",".join(HEADER), "\t".join(HEADER))
+
+
+def read_delimited(document: Document, options: ReadOptions) -> Reading:
+    limits.check_table_lines(document.data)
+    hint = _EXCEL_HINT.match(document.head)
+    separator = hint[1] if hint else max(FORMAT_NAMES, key=lambda separator: _fit(document, separator))
+    left_out: Counter[str] = Counter()
+    rows = split_rows(document.lines(), separator, left_out)
+    if hint:
+        next(row for row in rows if "".join(row[1]).strip())
+    text = TableText(document.data, separator) if separator in FORMAT_NAMES else None
+    return read_rows(rows, options, FORMAT_NAMES.get(separator, "CSV"), document.encoding, left_out, text)
+
+
+def _fit(document: Document, separator: str) -> tuple[bool, float, float]:
+    """How well a separator splits the first rows: into a known header, into even rows, into whole URLs."""
+    rows: list[list[str]] = []
+    with suppress(InputError):  # Quotes look broken with the wrong separator.
+        for _, cells in sample_rows(islice(split_rows(document.lines(), separator, Counter()), 1000)):
+            rows.append(cells)
+    split = [cells for cells in rows if len(cells) > 1]
+    if not split:
+        return False, 0, separator == ","
+    [(_, even_rows)] = Counter(map(len, split)).most_common(1)
+    url_share = sum(is_url(cell) for cells in split for cell in cells) / sum(map(len, split))
+    return any(map(names_both_ends, rows[:MAX_TITLE_ROWS])), even_rows, url_share
+
 
 TYPES_NAMED = 4
 FEWEST_BYTES_IN_BULK = 8_000_000  # Fewer aren't worth the time that importing pyarrow takes.
@@ -76,7 +117,7 @@ def read_rows(
     sample = list(sample_rows(rows))
     layout = find_layout(sample, options)
     if layout.title_rows:
-        left_out[say("left_out.title")] = layout.title_rows
+        left_out["title"] = layout.title_rows
     body = sample[layout.title_rows + bool(layout.header) :]
     types = LinkTypes(layout, [cells for _, cells in body])
 
@@ -90,14 +131,14 @@ def read_rows(
     if pages is None:
         collector.add_rows(chain(body, rows))
         pages = collector.builder.pages
-    left_out.update({say(f"left_out.{why}"): rows for why, rows in collector.left_out.items()})
+    notes = left_out_lines(left_out + collector.left_out)
     if other_types := collector.other_types:
         named = listed([excerpt(name) for name, _ in other_types.most_common()], most=TYPES_NAMED)
-        left_out[say("left_out.other_types", types=named)] = other_types.total()
+        notes.append(say("left_out.other_types", count=other_types.total(), types=named))
     if not pages:
-        raise InputError(" ".join([say("unreadable.no_links"), *left_out_lines(left_out)]))
+        raise InputError(" ".join([say("unreadable.no_links"), *notes]))
 
-    notes = [] if layout.header else [say("read_note.no_header")]
+    notes += [] if layout.header else [say("read_note.no_header")]
     notes += [say(f"read_note.{what}", count=rows) for what, rows in collector.unusual.items()]
     return Reading(
         LinkGraph(pages),
@@ -107,7 +148,6 @@ def read_rows(
         layout.columns,
         layout.columns[layout.source],
         layout.columns[layout.target],
-        dict(left_out),
         tuple(notes),
     )
 
@@ -174,10 +214,7 @@ class LinkCollector:
         """An extra cell usually means that a name was cut in two."""
         width = len(self.layout.columns)
         if any(map(str.strip, cells[width:])):
-            raise InputError(
-                f"Line {line} has {len(cells)} cells, but the table has {width} columns. "
-                "A name that holds the separator needs quotation marks around it."
-            )
+            raise InputError(say("refused.wide_row", line=line, cells=len(cells), columns=width))
 
     def _add_lone_page(self, name: str, cells: list[str]) -> None:
         # A row that stops short and holds a sentence is a footer, such as "Exported on Monday".

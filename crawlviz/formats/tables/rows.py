@@ -20,8 +20,6 @@ _FORMULA = re.compile(r"'*[-=+@]|'+source\Z")
 _GUARDED = re.compile(r"'+([-=+@]|source\Z)")
 
 
-COMMENT = say("left_out.comment")
-
 Row = tuple[int, list[str]]
 """A line number and that line's cells, which may still have white space around them."""
 
@@ -63,9 +61,9 @@ def split_rows(lines: Iterator[str], separator: str, left_out: Counter[str]) -> 
     for line in lines:
         number += 1
         if len(line) > MAX_LINE_CHARACTERS:
-            raise InputError(f"Line {number} is longer than the limit of {MAX_LINE_CHARACTERS:,} characters.")
+            raise InputError(say("refused.long_line", line=number, most=MAX_LINE_CHARACTERS))
         if line[:1] in "#`|" and _is_comment(number, line, separator):
-            left_out[COMMENT] += 1
+            left_out["comment"] += 1
         elif '"' not in line:
             yield number, line.split(separator)
         else:
@@ -76,9 +74,7 @@ def split_rows(lines: Iterator[str], separator: str, left_out: Counter[str]) -> 
             except csv.Error:
                 mended = _mend(line, separator) if reader.line_num == lines_before + 1 else None
                 if mended is None:
-                    raise InputError(
-                        f"Line {number} has a quotation mark that is not closed at the end of its cell."
-                    ) from None
+                    raise InputError(say("refused.open_quote", line=number)) from None
                 cells = mended
             yield number, cells
             number += reader.line_num - lines_before - 1

@@ -17,7 +17,7 @@ from crawlviz.formats.reading import Reading, ReadOptions, excerpt, listed
 from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, has_chosen_names, sample_rows
 from crawlviz.formats.tables.links import read_rows
-from crawlviz.formats.tables.rows import COMMENT, Row, is_url
+from crawlviz.formats.tables.rows import Row, is_url
 from crawlviz.messages import say
 
 EXCEL_ROWS = 1 << 20
@@ -43,7 +43,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error of its own for damage: any kind may come.
-        raise InputError("The workbook is damaged. Save it again, or save the links as CSV.") from error
+        raise InputError(say("refused.workbook_damaged")) from error
 
 
 def _check_archive(data: bytes) -> None:
@@ -53,7 +53,7 @@ def _check_archive(data: bytes) -> None:
         limits.check_unpacked_size(sum(part.file_size for part in parts))
         for part in parts:
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise InputError("The workbook is packed in a way that Excel doesn't use. Save it again.")
+                raise InputError(say("refused.workbook_packing"))
             with archive.open(part) as file:
                 _refuse_entities(file)
 
@@ -62,7 +62,7 @@ def _refuse_entities(file: IO[bytes]) -> None:
     """Entities can only be declared before the first element, so that is as far as this reads."""
 
     def refuse(*_: object) -> None:
-        raise InputError("The workbook declares XML entities, which can expand without limit.")
+        raise InputError(say("refused.workbook_entities"))
 
     elements: list[str] = []
     parser = expat.ParserCreate()
@@ -77,7 +77,7 @@ def _read_best_sheet(sheets: list[Any], options: ReadOptions) -> Reading:
     samples = {sheet: [cells for _, cells in sample_rows(_rows(sheet, Counter()))] for sheet in sheets}
     filled = [sheet for sheet in sheets if samples[sheet]]
     if not filled:
-        raise InputError("The workbook is empty.")
+        raise InputError(say("refused.workbook_empty"))
     sheet = max(filled, key=lambda sheet: (sheet.sheet_state == "visible", _fit(samples[sheet], options)))
     # A sheet doesn't store empty cells. Among URLs a short row may be a footer; among names it is a page.
     holds_urls = any(is_url(cell) for cells in samples[sheet] for cell in cells)
@@ -107,10 +107,10 @@ def _rows(sheet: Any, left_out: Counter[str]) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some tools declare a wrong size, and rows past it would be lost.
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > EXCEL_ROWS:
-            raise InputError(f"The sheet has more than Excel's limit of {EXCEL_ROWS:,} rows.")
+            raise InputError(say("refused.many_rows", most=EXCEL_ROWS))
         cells = list(map(_as_shown, values))
         if cells and cells[0].startswith("#") and not any(cells[1:]):
-            left_out[COMMENT] += 1
+            left_out["comment"] += 1
         else:
             yield number, cells
 

@@ -7,8 +7,7 @@ from itertools import pairwise, product
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
-from crawlviz.formats.binary import SIGNATURES
-from crawlviz.formats.document import Document
+from crawlviz.formats.document import SIGNATURES, Document
 from crawlviz.formats.reading import Reading, ReadOptions, reading_of
 from crawlviz.formats.text.lines import (
     QUOTED,
@@ -88,9 +87,9 @@ def read(document: Document, options: ReadOptions) -> Reading:
             groups = [list(map(builder.add_page, split_names(part, number))) for part in parts[::2]]
             arrows = parts[1::2]
             if arrows and not all(groups[:-1]):
-                raise InputError(f"Line {number} has an arrow with no page before it.")
+                raise InputError(say("refused.lone_arrow", line=number))
             if not arrows and len(groups[0]) > 1:
-                raise InputError(f"Line {number} has several names but no arrow. Write it as a -> b, c.")
+                raise InputError(say("refused.no_arrow", line=number))
             first_on_a_line += groups[0]
             for arrow, (left, right) in zip(arrows, pairwise(groups), strict=True):
                 link_count += len(left) * len(right)

@@ -60,7 +60,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
         elif len(words(line)) == 1 and not _LIST_COMMA.search(line):
             source, targets = builder.add_page(unquoted(line)), []
         else:
-            raise InputError(f"Line {number} has no colon. Write it as page: link, link.")
+            raise InputError(say("refused.no_colon", line=number))
         link_count += len(targets)
         limits.check_link_count(link_count)
         builder.pages[source] += map(builder.add_page, targets)

@@ -12,6 +12,7 @@ from crawlviz.formats.reading import excerpt
 from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, SAMPLE_ROWS
 from crawlviz.formats.tables.rows import is_url
+from crawlviz.messages import say
 
 QUOTED = r'"(?:[^"\\]|\\.)*+"'
 TABLE_SEPARATOR = re.compile(r"[,;|\t]")
@@ -64,13 +65,11 @@ def split_names(text: str, line: int) -> list[str]:
         elif all(map(is_url, item.split())):
             names += item.split()
         elif _NEEDS_QUOTES.search(item):
-            raise InputError(
-                f"Line {line}: can't read {excerpt(item)}. If it is one name, put quotation marks around it."
-            )
+            raise InputError(say("refused.needs_quotes", line=line, found=excerpt(item)))
         else:
             names.append(item)
     if not all(map(str.strip, names)):
-        raise InputError(f"Line {line} has an empty name.")
+        raise InputError(say("refused.empty_name", line=line))
     return names
 
 

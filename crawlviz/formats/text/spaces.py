@@ -1,4 +1,4 @@
-"""Names separated by spaces: an edge list (`a b 0.5`) or an adjacency list (`a b c d`).
+"""Names separated by spaces: an edge list (`a b 0.5`), an adjacency list (`a b c d`), or an id table.
 
 An edge list is a table, so the table reader finds its header and lets the user choose its columns.
 """
@@ -7,11 +7,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
+from crawlviz.formats.network import Network
 from crawlviz.formats.reading import Reading, ReadOptions, excerpt, reading_of, turned_round
 from crawlviz.formats.tables.headers import names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, SAMPLE_ROWS, refuse_matrix
@@ -24,6 +25,7 @@ from crawlviz.formats.text.lines import (
     content_lines,
     first_lines,
     has_table_header,
+    unquoted,
     words,
 )
 from crawlviz.graph.model import GraphBuilder, LinkGraph
@@ -61,7 +63,8 @@ def read(document: Document, options: ReadOptions) -> Reading:
     rows = _rows(document)
     sample = [cells for _, cells in islice(_rows(document), SAMPLE_ROWS)]
     if _starts_with_counts(document) or _starts_with_title(sample):
-        left_out[say("left_out.top_line", line=excerpt(" ".join(next(rows)[1])))] = 1
+        left_out["top_line"] = 1
+        next(rows)
         del sample[0]
     refuse_matrix(sample)
     has_header = any(names_both_ends(cells[:100]) for cells in sample[:MAX_TITLE_ROWS] if len(cells) > 1)
@@ -81,7 +84,7 @@ def _rows(document: Document) -> Iterator[Row]:
         if line[-1] == "}":
             cells = words(ATTRIBUTES.sub("", line))
             if len(cells) < 2:
-                raise InputError(f"Line {number} needs a source and a target before its attributes.")
+                raise InputError(say("refused.lone_attributes", line=number))
             yield number, cells
         else:
             yield number, words(line) if '"' in line else line.split()
@@ -148,9 +151,7 @@ def _read_adjacency_list(rows: Iterator[Row], document: Document, options: ReadO
     for number, (source, *targets) in rows:
         for name in (source, *targets):
             if (name == "-" or name.endswith((",", ";", ".", ":", "=", "{", ">"))) and not is_url(name):
-                raise InputError(
-                    f"Line {number} doesn't read as links, because of {excerpt(name)}. Write it as a -> b, c."
-                )
+                raise InputError(say("refused.prose", line=number, found=excerpt(name)))
         link_count += len(targets)
         limits.check_link_count(link_count)
         links = builder.pages[builder.add_page(source)]
@@ -168,3 +169,58 @@ def _both_ways(reading: Reading) -> Reading:
     limits.check_link_count(graph.link_count)
     note = say("read_note.undirected_comment")
     return replace(reading, graph=graph, notes=(*reading.notes, note))
+
+
+MAX_HEADINGS = 4
+
+_ID_ENTRY = re.compile(rf"(?:n\s+)?(\d+)(?: +|\s*\t\s*|[,;](?={QUOTED}$|[^,;]*$))([^\t{{]+)")
+_NUMBERS = re.compile(r"(?:e\s+)?\d[\d\s,;.]*")
+_ID_PAIR = re.compile(r"(?:e\s+)?(\d+)[\s,;]+(\d+)(?:[\s,;].*)?")
+
+Lines = Iterator[tuple[int, str]]
+
+
+def has_id_table(document: Document) -> bool:
+    """A table of ids and names, followed by pairs of ids. Line by line it would pass for an edge list."""
+    return _split_id_table(document) is not None
+
+
+def read_id_table(document: Document, options: ReadOptions) -> Reading:
+    limits.check_table_lines(document.data)
+    labels, counts, pair_lines = _split_id_table(document) or ({}, [], iter(()))
+    network = Network()
+    for node, label in labels.items():
+        network.add_node(node, label)
+    for number, line in pair_lines:
+        pair = _ID_PAIR.fullmatch(line)
+        if not pair:
+            raise InputError(say("refused.not_ids", line=number, found=excerpt(line)))
+        if unknown := [end for end in pair.groups() if end not in labels]:
+            raise InputError(say("refused.unknown_id", line=number, id=excerpt(unknown[0])))
+        network.add_edge(pair[1], pair[2], directed=True)
+    if counts[1:] and counts[1] != str(network.link_count):
+        network.note("announced", count=counts[1])
+    return reading_of(network.pages(), say("format.id_table"), document, options, network.notes.values())
+
+
+def _split_id_table(document: Document) -> tuple[dict[str, str], list[str], Lines] | None:
+    """The table, the counts above it and the lines below it, or None if the file is something else."""
+    labels: dict[str, str] = {}
+    counts: list[str] = []
+    headings = 0
+    lines = content_lines(document)
+    for number, line in lines:
+        is_numbers, entry = _NUMBERS.fullmatch(line), _ID_ENTRY.fullmatch(line)
+        if is_numbers and not labels:
+            counts += re.findall(r"\d+", line)
+        elif entry and entry[1] not in labels and not (is_numbers and entry[2] in labels):
+            labels[entry[1]] = unquoted(entry[2])
+        elif (pair := _ID_PAIR.fullmatch(line)) and len(labels) > 1 and {*pair.groups()} & labels.keys():
+            return labels, counts, chain([(number, line)], lines)
+        elif line[0].isdigit():
+            return None
+        else:
+            headings += 1
+        if len(counts) > 2 or headings > MAX_HEADINGS:
+            return None
+    return None

@@ -8,15 +8,16 @@ from pathlib import Path
 
 from crawlviz.errors import InputError
 from crawlviz.live.capture.fetcher import Fetcher, Response, stop_for_long_wait
-from crawlviz.live.capture.html_page import read_html
-from crawlviz.live.capture.limits import MAX_REDIRECTS, MAX_URL_LENGTH, Limits
+from crawlviz.live.capture.limits import MAX_REDIRECTS, Limits
 from crawlviz.live.capture.outages import OutageGuard
 from crawlviz.live.capture.queue import CaptureQueue, Visit
 from crawlviz.live.capture.report import Report, read_report
 from crawlviz.live.capture.robots import Robots, Rules
-from crawlviz.live.capture.urls import site_of, start_url
+from crawlviz.live.capture.urls import start_url
 from crawlviz.live.store import errors_explained
 from crawlviz.messages import say
+from crawlviz.web.html_page import read_html
+from crawlviz.web.urls import MAX_URL_LENGTH, site_of
 
 Progress = Callable[[float, str], object]
 _TICK_SECONDS = 0.2

@@ -22,8 +22,9 @@ from crawlviz.errors import InputError
 from crawlviz.graph.model import NO_RESPONSE
 from crawlviz.live.capture.limits import LONGEST_WAIT, Limits
 from crawlviz.live.capture.pace import Pace
-from crawlviz.live.capture.urls import host_of, is_loopback, resolve
+from crawlviz.live.capture.urls import host_of, is_loopback
 from crawlviz.messages import say
+from crawlviz.web.urls import resolve
 
 PRODUCT = "crawlviz"
 _REDIRECTS = (301, 302, 303, 307, 308)

@@ -6,15 +6,9 @@ from crawlviz.errors import InputError
 from crawlviz.messages import say
 
 MAX_REDIRECTS = 20  # In a row, as in browsers.
-MAX_URL_LENGTH = 2083  # As in Scrapy.
 LONGEST_WAIT = 300  # Seconds. If a site asks for more, the capture stops.
 _MAX_SECONDS = 3600
 _MAX_CONCURRENCY = 64
-
-
-def room_for_links(page_bytes: int) -> int:
-    """The characters allowed for one page's links together, which a long `<base>` multiplies."""
-    return min(max(1_000_000, 10 * page_bytes), 10_000_000)
 
 
 @dataclass(frozen=True)

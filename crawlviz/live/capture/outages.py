@@ -6,8 +6,8 @@ from typing import NoReturn
 from crawlviz.errors import InputError
 from crawlviz.live.capture.fetcher import TRY_LATER, Fetcher, Response, stop_for_long_wait
 from crawlviz.live.capture.queue import CaptureQueue
-from crawlviz.live.capture.urls import site_of
 from crawlviz.messages import say
+from crawlviz.web.urls import site_of
 
 
 class OutageGuard:

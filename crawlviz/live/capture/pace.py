@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from crawlviz.live.capture.limits import Limits
-from crawlviz.live.capture.urls import site_of
 from crawlviz.messages import say
+from crawlviz.web.urls import site_of
 
 
 class Pace:

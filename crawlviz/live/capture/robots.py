@@ -9,8 +9,8 @@ from protego import Protego
 from crawlviz.errors import InputError
 from crawlviz.live.capture.fetcher import PRODUCT, Fetcher, stop_for_long_wait
 from crawlviz.live.capture.limits import LONGEST_WAIT, MAX_REDIRECTS
-from crawlviz.live.capture.urls import site_of
 from crawlviz.messages import say
+from crawlviz.web.urls import site_of
 
 _RECORD = re.compile(r"\s*(user-agent|allow|disallow|crawl-delay)\s*:([^#]*)", re.IGNORECASE)
 _PRODUCT_TOKEN = re.compile(rf"\*(?!\S)|{PRODUCT}(?![\w-])", re.IGNORECASE)

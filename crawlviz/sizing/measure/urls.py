@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawlviz.errors import InputError, require_whole
+from crawlviz.messages import say
 
 MAX_URLS = 10**12
 GENERATED_LENGTH = 51
@@ -55,7 +56,7 @@ def urls_in_file(path: Path, progress: Callable[[float, str], object] = lambda *
     """
     try:
         if path.exists() and not path.is_file():
-            raise InputError(f"{path} must be an ordinary file, because each method reads it anew.")
+            raise InputError(say("url_file.not_ordinary", path=str(path)))
         size = path.stat().st_size
         with tempfile.TemporaryDirectory(prefix="crawlviz-") as folder:
             piles = [Path(folder, str(number)) for number in range(size // PILE_BYTES + 1)]
@@ -73,9 +74,9 @@ def urls_in_file(path: Path, progress: Callable[[float, str], object] = lambda *
                 distinct += len(lines)
                 utf8_bytes += sum(map(len, lines)) - len(lines)
     except OSError as error:
-        raise InputError(f"Can't count the URLs of {path}: {error.strerror}.") from None
+        raise InputError(say("url_file.unreadable", path=str(path), why=str(error.strerror))) from None
     if not distinct:
-        raise InputError(f"{path} has no URLs. It should have one on each line.")
+        raise InputError(say("url_file.empty", path=str(path)))
     return UrlStream(lambda: _read_chunks(path), checks, distinct, utf8_bytes / distinct)
 
 
@@ -100,11 +101,11 @@ def _read_chunks(path: Path) -> Iterator[list[str]]:
                 block += rest_of_line
                 if bad := _NOT_TEXT.search(block):
                     line = lines_before + block.count("\n", 0, bad.start()) + 1
-                    raise InputError(f"Line {line} of {path} is not UTF-8 text. Save it as plain UTF-8.")
+                    raise InputError(say("url_file.not_utf_8", line=line, path=str(path)))
                 lines_before += block.count("\n")
                 if len(rest_of_line) == BLOCK_CHARACTERS:
-                    raise InputError(f"{path} has a line of over a million characters. Put one URL a line.")
+                    raise InputError(say("url_file.long_line", path=str(path)))
                 # Files that were joined have byte order marks in the middle too.
                 yield list(filter(None, map(str.strip, block.replace("\ufeff", "").split("\n"))))
         except UnicodeError:
-            raise InputError(f"{path} starts as UTF-16 but is damaged. Save it as plain UTF-8.") from None
+            raise InputError(say("url_file.damaged", path=str(path))) from None

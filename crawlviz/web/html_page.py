@@ -10,8 +10,7 @@ from hashlib import blake2b
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
-from crawlviz.live.capture.limits import MAX_URL_LENGTH, room_for_links
-from crawlviz.live.capture.urls import resolve, site_of
+from crawlviz.web.urls import MAX_URL_LENGTH, resolve, site_of
 
 _UNSEEN = {"script", "style", "iframe", "noframes", "noembed"}  # Each holds only text.
 _NOTED = {"a", "area", "frame", "meta", "base", "template", "template-end", *_UNSEEN}
@@ -46,9 +45,14 @@ def read_html(url: str, content_type: str, body: bytes, refresh_header: str = ""
     base = (tags.bases and resolve(tags.bases[0], url, encoding)) or url
     if len(base) > MAX_URL_LENGTH:  # As deep as any link can climb, and quicker to resolve against.
         base = site_of(base)[:MAX_URL_LENGTH] + "/-" * MAX_URL_LENGTH
-    site, room = f"{site_of(url)}/", room_for_links(len(body))
+    site, room = f"{site_of(url)}/", _room_for_links(len(body))
     links, too_long, hash_routes = _resolve_all(tags.hrefs, base, encoding, site, room)
     return HtmlPage(links, too_long, hash_routes, tags.refreshes, tags.has_scripts, _fingerprint(tags.text))
+
+
+def _room_for_links(page_bytes: int) -> int:
+    """The characters allowed for one page's links together, which a long `<base>` multiplies."""
+    return min(max(1_000_000, 10 * page_bytes), 10_000_000)
 
 
 def _resolve_all(

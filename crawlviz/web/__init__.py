@@ -1,0 +1,1 @@
+"""URLs and HTML as a browser reads them, for live captures and for saved sites."""
