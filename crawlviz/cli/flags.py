@@ -67,7 +67,14 @@ def add_read_flags(parser: argparse.ArgumentParser) -> None:
         "--target-column", metavar="COLUMN", help="where links end: a name, or a number from 1"
     )
     flags.add_argument("--swap", action="store_true", help="turn every link round")
+    flags.add_argument("--as-typed", action="store_true", help="keep names that look misread")
 
 
 def read_options(arguments: argparse.Namespace) -> ReadOptions:
-    return ReadOptions(arguments.encoding, arguments.source_column, arguments.target_column, arguments.swap)
+    return ReadOptions(
+        arguments.encoding,
+        arguments.source_column,
+        arguments.target_column,
+        arguments.swap,
+        arguments.as_typed,
+    )

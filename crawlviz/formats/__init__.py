@@ -1,19 +1,22 @@
 """Reading and writing link graphs. Whatever can't be read or written raises `InputError`."""
 
-from crawlviz.formats.readers import read_bytes, read_file
-from crawlviz.formats.reading import AmbiguousColumns, Reading, ReadOptions
+from crawlviz.formats.readers import read_bytes, read_file, read_urls
+from crawlviz.formats.reading import AmbiguousColumns, Misread, NotLinks, Reading, ReadOptions
 from crawlviz.formats.text.arrows import as_text
 from crawlviz.formats.writers import WRITERS, csv_bytes, write_bytes, write_file
 
 __all__ = [
     "WRITERS",
     "AmbiguousColumns",
+    "Misread",
+    "NotLinks",
     "ReadOptions",
     "Reading",
     "as_text",
     "csv_bytes",
     "read_bytes",
     "read_file",
+    "read_urls",
     "write_bytes",
     "write_file",
 ]

@@ -61,6 +61,11 @@ class Document:
         line = 1 + max(before.count("\n"), before.count("\r"))
         raise InputError(say("refused.bad_bytes", line=line, encoding=encoding.name))
 
+    @property
+    def is_text(self) -> bool:
+        """Whether it was read as text."""
+        return "encoding" in vars(self)
+
     @cached_property
     def head(self) -> str:
         """The beginning of the text, trimmed and with LF line ends: enough to tell formats apart."""
@@ -76,6 +81,11 @@ class Document:
 
     def text(self) -> str:
         return self.data.decode(self.encoding.codec).lstrip(BYTE_ORDER_MARK)
+
+    def with_text(self, text: str) -> "Document":
+        changed = Document(text.encode())
+        changed.encoding = self.encoding._replace(codec=UTF_8.codec)
+        return changed
 
     def open(self, newline: str | None) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding.codec, newline=newline)

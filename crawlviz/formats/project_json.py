@@ -22,6 +22,7 @@ from crawlviz.graph.model import (
 from crawlviz.messages import say
 
 FORMAT = "crawlviz"
+NAME = "crawlviz JSON"
 VERSION = 1
 KEYS = ("format", "version", "title", "start", "settings", "pages", "positions", "status", "content")
 _STATUSES = {NO_RESPONSE, UNREQUESTED, *range(100, 1000)}
@@ -59,7 +60,7 @@ def read(stored: dict[str, Any], document: Document, options: ReadOptions) -> Re
         graph = replace(graph, pages=turned_round(graph.pages))
         notes.append(say("read_note.swapped"))
     encoding = document.encoding
-    return Reading(graph, "crawlviz JSON", encoding.name, encoding.guessed, notes=tuple(notes))
+    return Reading(graph, NAME, encoding.name, encoding.guessed, notes=tuple(notes))
 
 
 def write(graph: LinkGraph) -> bytes:

@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
 from crawlviz.errors import InputError
-from crawlviz.formats import limits
+from crawlviz.formats import limits, project_json
+from crawlviz.formats.crawlers import logs, sites, url_lists
 from crawlviz.formats.document import Document, unpacked
+from crawlviz.formats.doubts import checked
 from crawlviz.formats.networks import dot, gml, pajek
 from crawlviz.formats.networks.graph_xml import Gexf, GraphML
-from crawlviz.formats.reading import Reading, ReadOptions
+from crawlviz.formats.reading import NotLinks, Reading, ReadOptions
 from crawlviz.formats.structures import shapes
 from crawlviz.formats.tables import links, workbook
+from crawlviz.formats.tables.headers import REFERRER_NAMES, plain
 from crawlviz.formats.text import arrows, colons, spaces
+from crawlviz.formats.text.lines import as_plain_text
 from crawlviz.messages import say
 
 Reader = tuple[Callable[[Document], bool], Callable[[Document, ReadOptions], Reading]]
@@ -31,23 +36,43 @@ def _is_markup(document: Document) -> bool:
     return bool(_MARKUP.match(document.head[:2000]))
 
 
-def _refuse_markup(document: Document, options: ReadOptions) -> NoReturn:
-    """The text readers would find "links" in any words."""
-    raise InputError(say("refused.markup"))
+def _refusal(message_id: str) -> Callable[[Document, ReadOptions], NoReturn]:
+    """For files in whose words the text readers would find "links"."""
+
+    def refuse(document: Document, options: ReadOptions) -> NoReturn:
+        raise InputError(say(message_id))
+
+    return refuse
+
+
+def _begins(pattern: str) -> Callable[[Document], bool]:
+    return lambda document: bool(re.match(pattern, document.head, re.IGNORECASE))
 
 
 NETWORK_READERS = [(kind.recognises, kind.read) for kind in (GraphML, Gexf, gml, dot, pajek)]
 
 # The first to recognise a file reads it or refuses it, so broken JSON is never tried as a table.
-# What none of them recognises is read as CSV or TSV.
 # Binary formats belong at the top, since asking a binary file for its text refuses it.
 READERS: tuple[Reader, ...] = (
     (workbook.is_workbook, workbook.read),
+    (sites.is_zipped_site, sites.read_zip),
+    (sites.is_warc, sites.read_warc),
+    (logs.is_hakrawler, logs.read_hakrawler),
+    (arrows.has_pairs, arrows.read_pairs),
     (shapes.is_python, shapes.read_python),
     (shapes.is_json, shapes.read_json),
     (links.opens_as_a_table, links.read_delimited),
     *NETWORK_READERS,
-    (_is_markup, _refuse_markup),
+    (logs.is_scrapy_log, logs.read_scrapy_log),
+    (lambda document: bool(url_lists.kind_of(document)), url_lists.refuse),
+    (_begins(r"(\s|#.*|sitemap:.*)*+user-agent ?:.*\n(.*\n)*?(dis)?allow ?:"), _refusal("refused.robots")),
+    (_begins(r"[\[{][\s\[{]*[“‘]"), _refusal("refused.curly_quotes")),
+    (_begins(r"<(!doctype )?html\b"), _refusal("refused.one_page")),
+    (_is_markup, _refusal("refused.markup")),
+)
+# For what people type. What none of these recognises either is read as CSV or TSV.
+TYPED_READERS: tuple[Reader, ...] = (
+    (arrows.has_pairs, arrows.read_pairs),
     (arrows.has_arrows, arrows.read),
     (colons.has_colons, colons.read),
     (spaces.has_id_table, spaces.read_id_table),
@@ -65,15 +90,48 @@ def read_bytes(data: bytes, options: ReadOptions = NO_OVERRIDES) -> Reading:
     """
     limits.check_file_size(len(data))
     document = Document(unpacked(data), options.encoding)
-    read = next((read for recognises, read in READERS if recognises(document)), links.read_delimited)
-    return read(document, options)
+    read = next((read for recognises, read in READERS if recognises(document)), None)
+    is_typed = read in (None, links.read_delimited, workbook.read)
+    notes: list[str] = []
+    if read is None:
+        if not options.as_typed:
+            document, notes = as_plain_text(document)
+        read = next(
+            (read for recognises, read in TYPED_READERS if recognises(document)), links.read_delimited
+        )
+    reading = read(document, options)
+    if reading.format == project_json.NAME or read in (sites.read_zip, sites.read_warc):
+        return reading  # Nothing in these was guessed.
+    if _is_tree_of_referrers(reading):
+        notes.append(say("read_note.tree"))
+    return checked(replace(reading, notes=(*reading.notes, *notes)), document, options, is_typed)
+
+
+def _is_tree_of_referrers(reading: Reading) -> bool:
+    pages = reading.graph.pages
+    if plain(reading.source_column or "") not in REFERRER_NAMES and reading.target_column != "endpoint":
+        return False
+    return len(set().union(*pages.values())) == reading.graph.link_count
 
 
 def read_file(path: Path, options: ReadOptions = NO_OVERRIDES) -> Reading:
+    """Read a file, or a folder of HTML."""
     try:
+        if path.is_dir():
+            return sites.read_folder(path, options)
         limits.check_file_size(path.stat().st_size)
         with path.open("rb") as file:
             data = file.read(limits.MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
     except OSError as error:
-        raise InputError(say("refused.cannot_read", path=str(path), why=str(error.strerror))) from None
+        raise InputError(
+            say("refused.cannot_read", path=str(error.filename or path), why=str(error.strerror))
+        ) from None
     return read_bytes(data, options)
+
+
+def read_urls(path: Path) -> list[str]:
+    """The URLs of a list, with its repeats, or the pages of a graph."""
+    try:
+        return list(read_file(path).graph.pages)
+    except NotLinks as listing:
+        return listing.read()

@@ -1,12 +1,15 @@
 """What a reader is asked, and what it answers."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.graph.model import LinkGraph, Pages
+from crawlviz.graph.model import NO_RESPONSE, LinkGraph, Pages
+from crawlviz.graph.reach import reach
+from crawlviz.graph.start import start_pages
 from crawlviz.messages import say
 
 
@@ -18,6 +21,7 @@ class ReadOptions:
     source_column: str | None = None
     target_column: str | None = None
     swap: bool = False
+    as_typed: bool = False  # Take names that look misread for pages.
 
 
 @dataclass(frozen=True)
@@ -32,10 +36,17 @@ class Reading:
     source_column: str | None = None
     target_column: str | None = None
     notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # Why this may not be the graph that was meant.
 
     def summary(self) -> list[str]:
         """Short lines of plain text. They quote the file, so don't render them as markup."""
-        read_as = "read.format_guessed" if self.encoding_guessed else "read.format"
+        read_as = (
+            "read.format_guessed"
+            if self.encoding_guessed
+            else "read.format"
+            if self.encoding
+            else "read.format_only"
+        )
         lines = [
             say("read.size", pages=len(self.graph.pages), links=self.graph.link_count),
             say(read_as, format=self.format, encoding=self.encoding),
@@ -44,7 +55,7 @@ class Reading:
             lines.append(
                 say("read.columns", source=repr(self.source_column), target=repr(self.target_column))
             )
-        return [*lines, *self.notes]
+        return [*lines, *self.doubts, *self.notes]
 
 
 class AmbiguousColumns(InputError):
@@ -53,6 +64,30 @@ class AmbiguousColumns(InputError):
     def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
         super().__init__(message)
         self.columns = tuple(columns)
+
+
+class NotLinks(AmbiguousColumns):
+    """The file is a list of URLs. If it has `columns`, the user may still choose two of them."""
+
+    def __init__(self, kind: str, urls: Callable[[], Iterable[str]], columns: Iterable[str] = ()) -> None:
+        self.description = say(f"url_list.{kind}")
+        super().__init__(say("refused.url_list", description=self.description), columns)
+        self._urls = urls  # Nothing is read for a caller that only wanted a graph.
+
+    def read(self) -> list[str]:
+        """The URLs, with their repeats. Call it once."""
+        urls = list(filter(None, map(str.strip, self._urls())))
+        if not urls:
+            raise InputError(say("refused.no_urls"))
+        return urls
+
+
+class Misread(InputError):
+    """The file gave `reading`, but probably means something else."""
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(say("refused.misread", doubt=reading.doubts[0]))
+        self.reading = reading
 
 
 def left_out_lines(left_out: Mapping[str, int]) -> list[str]:
@@ -69,7 +104,12 @@ def listed(names: Sequence[str]) -> str:
 
 
 def reading_of(
-    pages: Pages, format_name: str, document: Document, options: ReadOptions, notes: Iterable[str] = ()
+    pages: Pages,
+    format_name: str,
+    document: Document,
+    options: ReadOptions,
+    notes: Iterable[str] = (),
+    status: Mapping[str, int] | None = None,
 ) -> Reading:
     """For a format that has no columns. The links are swapped here, if the user asked."""
     if not pages:
@@ -80,7 +120,26 @@ def reading_of(
     if options.swap:
         pages, notes = turned_round(pages), [*notes, say("read_note.swapped")]
     encoding = document.encoding
-    return Reading(LinkGraph(pages), format_name, encoding.name, encoding.guessed, notes=tuple(notes))
+    return Reading(
+        with_facts(pages, status or {}), format_name, encoding.name, encoding.guessed, notes=tuple(notes)
+    )
+
+
+def with_facts(pages: Pages, status: Mapping[str, int], redirects: Iterable[str] = ()) -> LinkGraph:
+    """An old address that redirects to the home page reaches one page more than it, but is no start."""
+    graph = LinkGraph(pages, status={page: code for page, code in status.items() if page in pages})
+    if orphans := {*redirects, *(page for page, code in graph.status.items() if 300 <= code < 400)}:
+        orphans -= {*reach(pages, [page for page in pages if page not in orphans])}
+    if not orphans:
+        return graph
+    rest = LinkGraph({page: links for page, links in pages.items() if page not in orphans})
+    return replace(graph, start=start_pages(rest))
+
+
+def status_of(value: object) -> int | None:
+    """From 404, "404.0" or "404 Not Found". Crawlers write 0 or less when no response came."""
+    found = re.match(r"\s*([1-9]\d\d|0|-\d+)(\.0)?(\s|$)", str(value))
+    return found and (max(int(found[1]), 0) or NO_RESPONSE)
 
 
 def turned_round(pages: Pages) -> Pages:

@@ -16,13 +16,14 @@ from crawlviz.files import save_bytes
 from crawlviz.formats import project_json
 from crawlviz.formats.reading import excerpt
 from crawlviz.formats.tables.headers import HEADER
-from crawlviz.formats.tables.rows import guard
+from crawlviz.formats.tables.rows import MARKERS, guard, is_url
 from crawlviz.graph.model import LinkGraph
 from crawlviz.messages import say
 
 # Every separator is quoted, since a spreadsheet may split on another one than ours.
-_NEEDS_QUOTES = re.compile(r'\A[#`]|[",;|\t\r\n]')
+_NEEDS_QUOTES = re.compile(r'\A([#`%]|/[/*])|[",;|\t\r\n]')
 _XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+_XML_TOKEN = re.compile(r"[\w.:-]+", re.ASCII)
 _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _NOT_IN_DOT = r"[\x00\ud800-\udfff]"
 # White space too, which a parser would otherwise turn into plain spaces.
@@ -52,6 +53,8 @@ def write_table(graph: LinkGraph, separator: str) -> bytes:
     if not graph.pages:
         raise InputError(say("unwritable.no_pages"))
     cells = {page: _cell(page) for page in graph.pages} | {"": ""}
+    if any(map(is_url, graph.pages)):  # Among URLs, "None" would be read as no page.
+        cells |= {page: f"'{page}" for page in MARKERS & cells.keys()}
     output = io.BytesIO()
     if not all(map(str.isascii, graph.pages)):
         output.write(codecs.BOM_UTF8)  # Without it, Excel assumes a legacy encoding.
@@ -95,13 +98,15 @@ def _quoted(cell: str) -> str:
 
 
 def write_graphml(graph: LinkGraph) -> bytes:
-    ids = _xml_ids(graph, "GraphML")
+    ids = labels = _xml_ids(graph, "GraphML")
+    if not all(map(_XML_TOKEN.fullmatch, graph.pages)):  # The schema allows no other ids.
+        ids = {page: f"n{number}" for number, page in enumerate(graph.pages)}
     return _file(
         _XML_DECLARATION,
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
         '  <key id="label" for="node" attr.name="label" attr.type="string"/>',
         '  <graph edgedefault="directed">',
-        *(f'    <node id="{name}"><data key="label">{name}</data></node>' for name in ids.values()),
+        *(f'    <node id="{ids[page]}"><data key="label">{labels[page]}</data></node>' for page in ids),
         *(f'    <edge source="{source}" target="{target}"/>' for source, target in _links(graph, ids)),
         "  </graph>",
         "</graphml>",

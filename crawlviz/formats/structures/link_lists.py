@@ -3,13 +3,14 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
+from itertools import islice, pairwise
 from typing import Any
 
 from crawlviz.errors import InputError
-from crawlviz.formats.reading import AmbiguousColumns, ReadOptions, excerpt, listed
+from crawlviz.formats.reading import AmbiguousColumns, NotLinks, ReadOptions, excerpt, listed, status_of
 from crawlviz.formats.tables import headers
-from crawlviz.formats.tables.layout import chosen_column
-from crawlviz.formats.tables.rows import is_url
+from crawlviz.formats.tables.layout import SAMPLE_ROWS, chosen_column
+from crawlviz.formats.tables.rows import MARKERS, is_url
 from crawlviz.graph.model import GraphBuilder, Pages
 from crawlviz.messages import say
 
@@ -22,6 +23,7 @@ PAGE_KEYS = (*headers.PAGE_NAMES, "href", "link", "id", "key", "name", "node", "
 _LINK_KEYS = (*headers.TARGET_NAMES, *PAGE_KEYS)
 ADVERTOOLS_KEY = "links_url"
 ADVERTOOLS_SEPARATOR = "@@"
+REDIRECTS_KEY, REASONS_KEY = "redirect_urls", "redirect_reasons"
 INCOMING_KEYS = ("inlinks", "backlinks", "incominglinks", "inboundlinks", "linksin", "linkedfrom")
 
 Records = list[dict[str, Any]]
@@ -136,6 +138,13 @@ def choose_keys(records: Records, options: ReadOptions) -> tuple[str, str]:
     if source == target and not (options.source_column and options.target_column):
         target, source = usual  # The user chose the usual target as the source, or the reverse.
     if source is None or target is None or source == target:
+        with_urls = [key for key in keys if _holds_urls(records, key)]
+        if not (options.source_column or options.target_column) and (page := headers.url_column(with_urls)):
+            raise NotLinks(
+                "records",
+                lambda: (url for r in records for url in _values(r, page) if isinstance(url, str)),
+                keys,
+            )
         raise AmbiguousColumns(say("refused.which_keys", keys=listed(keys)), keys)
     return source, target
 
@@ -154,9 +163,26 @@ def _usual_keys(records: Records, keys: list[str]) -> tuple[str | None, str | No
     if named_like_links:  # With internal_links and external_links, the user must say which.
         return page, None
     sources, targets = headers.link_columns(keys)
+    page_found = find_key(keys, ("endpoint", "url", "output"))
+    if (
+        page_found
+        and _holds_urls(records, page_found)
+        and (len(targets) != 1 or keys[targets[0]] == page_found)
+    ):
+        # In hakrawler and gospider, "source" is the kind of tag.
+        names = (*headers.SOURCE_NAMES, *headers.REFERRER_NAMES)
+        if source := find_key((key for key in keys if _holds_urls(records, key)), names):
+            return source, page_found
+        return page, None
     if len(sources) == len(targets) == 1:
         return keys[sources[0]], keys[targets[0]]
     return page, None
+
+
+def _holds_urls(records: Records, key: str) -> bool:
+    values = (value for record in records for value in _values(record, key))
+    sample = [str(value) for value in islice(values, SAMPLE_ROWS) if str(value) not in MARKERS]
+    return 2 * sum(map(is_url, sample)) > len(sample)
 
 
 def _links_are_ids(records: Records, key: str) -> bool:
@@ -167,23 +193,43 @@ def _links_are_ids(records: Records, key: str) -> bool:
     return 2 * len(targets & ids) > len(targets)
 
 
-def from_records(records: Records, source_key: str, target_key: str) -> Pages:
+def from_records(records: Records, source_key: str, target_key: str) -> tuple[Pages, dict[str, int]]:
+    """The pages, and their statuses."""
     builder = GraphBuilder()
+    status: dict[str, int] = {}
+    status_key = find_key(keys_of(records), headers.STATUS_NAMES)
+    markers = MARKERS if _holds_urls(records, target_key) else ()
+    # A record describes the page that was fetched: the one with the links, or the one with a referrer.
+    describes_source = headers.plain(source_key) in PAGE_KEYS
     for number, record in enumerate(records, 1):
         where = "record", number
         sources, targets = _values(record, source_key), _values(record, target_key)
+        sources = [source for source in sources if not (isinstance(source, str) and source in markers)]
         for source in sources:
             add_links(builder, name_of(source, where), targets, where)
         if not sources:  # A crawl's first page has no referrer.
             for target in targets or [None]:
                 builder.add_page(name_of(target, where))
-    return builder.pages
+        if (status_key or REDIRECTS_KEY in record) and len(
+            ends := sources if describes_source else targets
+        ) == 1:
+            # advertools lists the earlier hops, and its url is the last.
+            hops = [name_of(hop, where).strip() for hop in _values(record, REDIRECTS_KEY)]
+            hops += [ends[0].strip()] if isinstance(ends[0], str) else []
+            for old, new in pairwise(hops):
+                if new not in builder.pages.get(old, ()):
+                    builder.add_link(old, new)
+            codes = [*_values(record, REASONS_KEY), *[None] * len(hops)][: len(hops) - 1] + [
+                record.get(status_key or "")
+            ]
+            status |= {hop: code for hop, code in zip(hops, map(status_of, codes), strict=False) if code}
+    return builder.pages, status
 
 
 def _values(record: dict[str, Any], key: str) -> list[Any]:
     value = record.get(key)
     if value is None or value == "" or (isinstance(value, float) and math.isnan(value)):
         return []
-    if isinstance(value, str) and key.endswith(ADVERTOOLS_KEY):
+    if isinstance(value, str) and key.endswith((ADVERTOOLS_KEY, REDIRECTS_KEY, REASONS_KEY)):
         return value.split(ADVERTOOLS_SEPARATOR)
     return value if isinstance(value, list) else [value]

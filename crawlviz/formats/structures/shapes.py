@@ -7,7 +7,7 @@ from typing import Any
 from crawlviz.errors import InputError
 from crawlviz.formats import project_json
 from crawlviz.formats.document import Document
-from crawlviz.formats.reading import Reading, ReadOptions, excerpt, reading_of
+from crawlviz.formats.reading import NotLinks, Reading, ReadOptions, excerpt, reading_of
 from crawlviz.formats.structures.link_lists import (
     LINK_LIST_KEYS,
     Records,
@@ -86,6 +86,8 @@ def read_value(value: Any, syntax: str, document: Document, options: ReadOptions
         )
     if is_list_of(value, dict):
         return _read_records(value, syntax, document, options, notes)
+    if is_list_of(value, str) and all(map(is_url, value)):
+        raise NotLinks("plain", lambda: value)
     if is_list_of(value, list):
         return reading_of(from_pairs(value), say("format.pairs", syntax=syntax), document, options, notes)
     raise InputError(say("refused.unknown_shape", syntax=syntax))
@@ -126,6 +128,10 @@ def _standard_form(value: Any) -> Any:
         rows = zip(value["nodes"], value["adjacency"], strict=False)
         edges = [[node, neighbour] for node, neighbours in rows for neighbour in neighbours]
         return {"nodes": value["nodes"], "links": edges}
+    if is_list_of(value, dict) and all(map(_is_katana, value)):
+        return [(r["response"] if isinstance(r.get("response"), dict) else {}) | r["request"] for r in value]
+    if _is_katana(value):
+        return _standard_form([value])
     if isinstance(value, dict) and _is_one_record(value):
         return [value]
     if isinstance(value, dict) and _is_columns(value):
@@ -140,12 +146,20 @@ def _standard_form(value: Any) -> Any:
     return value
 
 
+def _is_katana(record: Any) -> bool:
+    return (
+        isinstance(record, dict)
+        and isinstance(record.get("request"), dict)
+        and "endpoint" in record["request"]
+    )
+
+
 def _is_one_record(value: dict[str, Any]) -> bool:
     has_text = any(isinstance(field, str) for field in value.values())
     return (
         has_text
         and not is_node_link(value)
-        and bool(find_key(value, LINK_LIST_KEYS) or names_both_ends([*value]))
+        and bool(find_key(value, (*LINK_LIST_KEYS, "url", "endpoint")) or names_both_ends([*value]))
     )
 
 
@@ -162,11 +176,11 @@ def _read_records(
     records: Records, syntax: str, document: Document, options: ReadOptions, notes: list[str]
 ) -> Reading:
     source, target = choose_keys(records, options)
-    pages = from_records(records, source, target)
+    pages, status = from_records(records, source, target)
     if any("://" in page for page in pages) and any(is_url(page) and page[0] == "/" for page in pages):
         notes.append(say("read_note.relative"))
     reading = reading_of(
-        pages, say("format.records", syntax=syntax), document, ReadOptions(swap=options.swap), notes
+        pages, say("format.records", syntax=syntax), document, ReadOptions(swap=options.swap), notes, status
     )
     if options.swap:
         source, target = target, source

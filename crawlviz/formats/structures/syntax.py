@@ -14,6 +14,7 @@ from crawlviz.formats.reading import excerpt
 from crawlviz.formats.structures.node_link import is_node_link
 from crawlviz.messages import say
 
+_NOT_PUNCTUATION = bytes(set(range(256)) - set(b'"[]{},:'))
 _NOT_SPACE = re.compile(r"\S")
 _CONTAINERS = (ast.Dict, ast.List, ast.Tuple, ast.Set)
 _DECLARATION = re.compile(r"\A\s*(const|let|var)\s+")  # JavaScript's objects are nearly Python's.
@@ -26,11 +27,31 @@ def without_fence(text: str) -> str:
     return text[fence.end() :].rstrip().removesuffix("```") if fence else text
 
 
+def _check_size(text: str) -> None:
+    """Parsing takes many times the file's size in memory, so what is far too large is refused before it."""
+    if sum(map(text.count, "[{,")) <= min(limits.MAX_LINKS, limits.MAX_JSON_CONTAINERS):
+        return
+    marks = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_PUNCTUATION)
+    marks = marks.replace(b'""', b"")  # Most strings, at once.
+    outside, in_string = [], False
+    for start in range(0, len(marks), 1 << 20):
+        pieces = marks[start : start + (1 << 20)].split(b'"')
+        outside.append(b"".join(pieces[in_string::2]))
+        in_string ^= len(pieces) % 2 == 0
+    count = b"".join(outside).count
+    lists, objects = count(b"["), count(b"{")
+    # Pairs or records, in one list or on a line each.
+    if lists <= 1 or not objects:
+        limits.check_link_count(1 + sum(map(count, (b",],[", b",][", b":},{", b":}{"))))
+    if lists + objects > limits.MAX_JSON_CONTAINERS:
+        raise InputError(say("refused.json_containers", most=limits.MAX_JSON_CONTAINERS))
+    if count(b",") - count(b":") > limits.MAX_JSON_ITEMS:
+        raise InputError(say("refused.json_items", most=limits.MAX_JSON_ITEMS))
+
+
 def parse_json(text: str) -> list[object]:
     """The values in the text: one for JSON, and one for each line of JSON Lines."""
-    # Parsing takes many times the file's size in memory, so what is far too large is refused before it.
-    if text.count('",') > 2 * limits.MAX_LINKS:
-        raise limits.too_many_links()
+    _check_size(text)
     text = without_fence(text)
     # Other tools write NaN in fields that we ignore. Our own file has no such fields.
     number = _finite if re.search(r'"format"\s*:\s*"crawlviz"', text) else float

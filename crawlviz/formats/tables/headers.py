@@ -9,7 +9,7 @@ HEADER = ("source", "target")  # Of the tables that we write.
 SOURCE_NAMES = """
     sourceurl fromurl urlfrom sourcepage frompage pagefrom sourcepageurl referringpageurl referringurl
     referringpage linkingpage linkingurl linkfrom linkedfrom parenturl originurl originpage srcurl
-    sourceaddress
+    sourceaddress parentname
     source from src origin referrer referer parent foundon sourcenode fromnode fromnodeid sourceid fromid
     startid node1 vertex1 id1 quelle von origen origem origine fuente desde bron
     源网址 源地址 源页面 源链接 源url 源节点 来源网址 来源地址 来源页面 来源链接 来源url 来源 起点 起始页面
@@ -33,6 +33,8 @@ LINK_NAMES = ("linkurl", "link", "href", "outlink", "链接", "連結")
 _LIKE_A_SOURCE = re.compile(r"source|src|origin|parent|referr|(back|in|incoming|inbound)link|[来來]?源|起|父")
 _LIKE_A_TARGET = re.compile(r"target|dest|dst|child|目[标標的]|[终終]|子")
 
+STATUS_NAMES = ("linktopagestatuscode", "statuscode", "httpstatus", "httpcode", "status", "result", "状态码")
+REFERRER_NAMES = ("referer", "referrer", "parentname", "where", "foundon")  # Only the first link to a page.
 DESCRIPTION_NAMES = ("label", "title", "anchor", "anchortext", "description", "标题", "標題")
 TYPE_NAMES = ("type", "linktype", "typ", "tipo", "类型", "類型")
 LINK_COUNT_NAMES = ("inlinks", "outlinks", "uniqueinlinks", "uniqueoutlinks", "indegree", "outdegree")
@@ -63,6 +65,12 @@ def link_columns(header: Sequence[str]) -> tuple[list[int], list[int]]:
 
 def names_both_ends(cells: Sequence[str]) -> bool:
     return all(link_columns(cells))
+
+
+def url_column(with_urls: Sequence[str]) -> str | None:
+    """The column of a mere list of pages, given the columns that hold URLs."""
+    pages = [name for name in with_urls if not re.search("im(a)?g|thumb|icon|canonical|input", plain(name))]
+    return pages[0] if len(pages) == 1 else None
 
 
 def is_like_a_source(name: str) -> bool:

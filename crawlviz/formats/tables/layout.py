@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, compress, islice
 
 from crawlviz.errors import InputError
-from crawlviz.formats.reading import AmbiguousColumns, ReadOptions, excerpt, listed
+from crawlviz.formats.reading import AmbiguousColumns, NotLinks, ReadOptions, excerpt, listed
 from crawlviz.formats.tables import headers
 from crawlviz.formats.tables.headers import HEADER
-from crawlviz.formats.tables.rows import Row, is_list, is_number, is_url
+from crawlviz.formats.tables.rows import MARKERS, Row, is_list, is_number, is_url
 from crawlviz.messages import say
 
 SAMPLE_ROWS = 200
@@ -26,6 +26,8 @@ class Layout:
     source: int
     target: int
     holds_urls: bool
+    status: int | None  # The column of HTTP statuses,
+    status_of: int  # and that of the page that they describe.
 
 
 def sample_rows(rows: Iterator[Row]) -> Iterator[Row]:
@@ -37,7 +39,7 @@ def sample_rows(rows: Iterator[Row]) -> Iterator[Row]:
         yield line, [cell.strip() for cell in cells]
 
 
-def find_layout(sample: Sequence[Row], options: ReadOptions) -> Layout:
+def find_layout(sample: Sequence[Row], more: Iterator[Row], options: ReadOptions) -> Layout:
     if not sample:
         raise InputError(say("refused.empty"))
     rows = [cells for _, cells in sample]
@@ -52,15 +54,28 @@ def find_layout(sample: Sequence[Row], options: ReadOptions) -> Layout:
         raise _one_column(unsplit[0])  # Some other kind of text, with a comma here and there.
     columns = _column_names(header, len(header) or max(map(len, body)))
     values = [[row[i] for row in body if i < len(row) and row[i]] for i in range(len(columns))]
-    source, target = _choose_columns(header, columns, values, options)
+    try:
+        source, target = _choose_columns(header, columns, values, options)
+    except AmbiguousColumns:
+        name = headers.url_column([*compress(columns, map(_mostly_urls, values))])
+        if name is None or options.source_column or options.target_column:
+            raise
+        at, rest = columns.index(name), chain(body, (cells for _, cells in more))
+        kind = "link_counts" if headers.best_match(header, headers.LINK_COUNT_NAMES) else "table"
+        raise NotLinks(kind, lambda: (c[at] for c in rest if c[at:] and is_url(c[at])), columns) from None
     lists = list(filter(is_list, values[target]))
     if 4 * len(lists) > len(values[target]) and tuple(header) != HEADER:  # Our own table holds any name.
         raise InputError(
             say("refused.list_in_cell", column=excerpt(columns[target]), found=excerpt(lists[0]))
         )
+    status_of = source if headers.plain(columns[source]) in headers.PAGE_NAMES else target
     if options.swap:
         source, target = target, source
-    return Layout(title_rows, header, columns, source, target, _mostly_urls(values[source]))
+    holds_urls = _mostly_urls([name for name in values[source] if name not in MARKERS])
+    status = next(
+        (c for c in headers.best_match(header, headers.STATUS_NAMES) if c not in (source, target)), None
+    )
+    return Layout(title_rows, header, columns, source, target, holds_urls, status, status_of)
 
 
 def refuse_matrix(rows: Sequence[Cells]) -> None:

@@ -11,16 +11,26 @@ from typing import NamedTuple
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document, Encoding
-from crawlviz.formats.reading import Reading, ReadOptions, excerpt, left_out_lines
+from crawlviz.formats.reading import (
+    Reading,
+    ReadOptions,
+    excerpt,
+    left_out_lines,
+    status_of,
+    turned_round,
+    with_facts,
+)
 from crawlviz.formats.tables import headers
 from crawlviz.formats.tables.headers import HEADER, names_both_ends
 from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, Layout, find_layout, sample_rows
-from crawlviz.formats.tables.rows import Row, is_url, split_rows, unguard
-from crawlviz.graph.model import GraphBuilder, LinkGraph, Pages
+from crawlviz.formats.tables.rows import MARKERS, Row, is_number, is_url, split_rows, unguard
+from crawlviz.graph.model import GraphBuilder, Pages
+from crawlviz.graph.reach import reach
 from crawlviz.messages import listed, say
 
 # In order of preference: names often hold commas, and hardly ever tabs.
 FORMAT_NAMES = {"\t": "TSV", ";": say("format.semicolons"), "|": say("format.pipes"), ",": "CSV"}
+FULL_WIDTH = "，；｜、"  # As a Chinese keyboard types them.
 
 _EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*[\r\n]', re.IGNORECASE)
 
@@ -34,7 +44,8 @@ def opens_as_a_table(document: Document) -> bool:
 def read_delimited(document: Document, options: ReadOptions) -> Reading:
     limits.check_table_lines(document.data)
     hint = _EXCEL_HINT.match(document.head)
-    separator = hint[1] if hint else max(FORMAT_NAMES, key=lambda separator: _fit(document, separator))
+    separators = [*FORMAT_NAMES, *(mark for mark in FULL_WIDTH if mark in document.head)]
+    separator = hint[1] if hint else max(separators, key=lambda separator: _fit(document, separator))
     left_out: Counter[str] = Counter()
     rows = split_rows(document.lines(), separator, left_out)
     if hint:
@@ -58,6 +69,8 @@ def _fit(document: Document, separator: str) -> tuple[bool, float, float]:
 
 
 TYPES_NAMED = 4
+MOST_PAGES_FOR_ISLAND = 50_000
+_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|count|summe|gesamt|[合总總小共][计計]|总数)[:：]?")
 FEWEST_BYTES_IN_BULK = 8_000_000  # Fewer aren't worth the time that importing pyarrow takes.
 # Screaming Frog lists everything that a page refers to. A crawl follows only hyperlinks and redirects.
 HYPERLINKS = {"hyperlink", "href", "ahref", "hreflink"}
@@ -97,6 +110,7 @@ class LinkTypes:
 
 # A million rows have a handful of types between them.
 _plain = lru_cache(maxsize=256)(headers.plain)
+_status_of = lru_cache(maxsize=256)(status_of)
 
 
 class TableText(NamedTuple):
@@ -115,7 +129,7 @@ def read_rows(
     text: TableText | None = None,
 ) -> Reading:
     sample = list(sample_rows(rows))
-    layout = find_layout(sample, options)
+    layout = find_layout(sample, rows, options)
     if layout.title_rows:
         left_out["title"] = layout.title_rows
     body = sample[layout.title_rows + bool(layout.header) :]
@@ -127,7 +141,7 @@ def read_rows(
     if text and is_large and body and encoding.codec == "utf-8" and types.column is None:
         from crawlviz.formats.tables.bulk import read_plain_links
 
-        pages = read_plain_links(text.data, text.separator, layout, first_line=body[0][0])
+        pages = read_plain_links(text.data, text.separator, layout, body[0][0], collector.status)
     if pages is None:
         collector.add_rows(chain(body, rows))
         pages = collector.builder.pages
@@ -138,10 +152,15 @@ def read_rows(
     if not pages:
         raise InputError(" ".join([say("unreadable.no_links"), *notes]))
 
-    notes += [] if layout.header else [say("read_note.no_header")]
+    doubts = []
+    if not layout.header and not options.as_typed and (header := _island_at_the_top(pages)):
+        pages = {page: links for page, links in pages.items() if page not in header}
+        doubts.append(say("doubt.header", first=excerpt(header[0]), second=excerpt(header[1])))
+    elif not layout.header:
+        notes.append(say("read_note.no_header"))
     notes += [say(f"read_note.{what}", count=rows) for what, rows in collector.unusual.items()]
     return Reading(
-        LinkGraph(pages),
+        with_facts(pages, collector.status, collector.redirects),
         say("format.screaming_frog", format=format_name) if types.is_screaming_frog else format_name,
         encoding.name,
         encoding.guessed,
@@ -149,7 +168,36 @@ def read_rows(
         layout.columns[layout.source],
         layout.columns[layout.target],
         tuple(notes),
+        tuple(doubts),
     )
+
+
+def _island_at_the_top(pages: Pages) -> list[str]:
+    """The first two names, if they are a header such as "u,v": apart from the rest, which hangs together."""
+    first = list(islice(pages, 2))
+    if not 3 < len(pages) <= MOST_PAGES_FOR_ISLAND or [len(pages[page]) for page in first] not in (
+        [1, 0],
+        [0, 1],
+    ):
+        return []
+    rest = {page: links for page, links in pages.items() if page not in first}
+    targets = [target for links in rest.values() for target in links]
+    if {*first} & {*targets} or not {*pages[first[0]], *pages[first[1]]} <= {*first} or len(targets) < 2:
+        return []
+    shapes = {_shape(page) for page in rest}
+    if any(is_url(page) or is_number(page) or (_shape(page) or None) in shapes for page in first):
+        return []
+    back = turned_round(rest)
+    return (
+        first
+        if len(reach({page: [*rest[page], *back[page]] for page in rest}, targets[:1])) == len(rest)
+        else []
+    )
+
+
+def _shape(name: str) -> str:
+    """What names of one series share, as "a" and "b" or "p1" and "p2" do. Empty for a word."""
+    return "letter" if len(name) == 1 else re.sub(r"\d+", "0", name) if re.search(r"\d", name) else ""
 
 
 class LinkCollector:
@@ -160,6 +208,11 @@ class LinkCollector:
         self.unusual: Counter[str] = Counter()
         self.other_types: Counter[str] = Counter()
         self.builder = GraphBuilder()
+        self.status: dict[str, int] = {}
+        self.redirects: set[str] = set()
+        self._is_ours = tuple(layout.header) == HEADER  # Then any name may be a page.
+        is_referrer = headers.plain(layout.columns[layout.source]) in headers.REFERRER_NAMES
+        self._markers = MARKERS if layout.holds_urls or is_referrer else frozenset()
         ends = (layout.header[layout.source], layout.header[layout.target]) if layout.header else None
         # pandas numbers unnamed columns, and then "0,1" further down is a link.
         self._header = None if ends and ends[0].isdecimal() else ends
@@ -168,7 +221,8 @@ class LinkCollector:
         """Does what `add_row` does for each row, with a short cut for an ordinary link."""
         source_column, target_column = self.layout.source, self.layout.target
         ordinary_width = len(self.layout.columns) if self.types.column is None else None
-        header_source = self._header[0] if self._header else ""
+        unusual = {"", *(self._header or ())[:1], *self._markers}
+        status_column = self.layout.status
         pages, known, add_page = self.builder.pages, self.builder.names.get, self.builder.add_page
         last_source = ""
         links: list[str] = []
@@ -177,13 +231,17 @@ class LinkCollector:
             source = target = ""
             if len(cells) == ordinary_width:
                 source, target = cells[source_column].strip(), cells[target_column].strip()
-            if source and target and source[0] != "'" != target[0] and source != header_source:
-                if source != last_source:  # A page's links usually come together.
+            # A page's links usually come together.
+            is_plain = source not in unusual and target not in unusual and source[0] != "'" != target[0]
+            if is_plain and (source == last_source or not self._is_total(source, target, cells)):
+                if source != last_source:
                     last_source, links = source, pages[add_page(source)]
                 links.append(known(target) or add_page(target))
                 links_allowed -= 1
             else:
                 links_allowed -= self.add_row(line, cells)
+            if status_column is not None and (code := _status_of(_cell(cells, status_column))):
+                self.status[_cell(cells, self.layout.status_of)] = code
             if links_allowed < 0:
                 raise limits.too_many_links()
 
@@ -191,10 +249,16 @@ class LinkCollector:
         """Add whatever the row holds, and return how many links that was."""
         if not any(map(str.strip, cells)):
             return 0
+        if sum(map(bool, map(str.strip, cells))) == 1 and len(cells) < len(self.layout.columns):
+            retyped = re.split(f"[{FULL_WIDTH}]", cells[0])
+            cells = retyped if len(retyped) == len(self.layout.columns) else cells
         self._check_width(line, cells)
         source, target = _cell(cells, self.layout.source), _cell(cells, self.layout.target)
+        source, target = ("" if end in self._markers else end for end in (source, target))
         link_type = self.types.type_of(cells)
-        if (source, target) == self._header:
+        if self._is_total(source, target, cells):
+            self.left_out["remark"] += 1
+        elif (source, target) == self._header:
             self.left_out["header"] += 1
         elif not (source and target):
             self._add_lone_page(source or target, cells)
@@ -203,12 +267,23 @@ class LinkCollector:
         else:
             source, target = unguard(source), unguard(target)
             self.builder.add_link(source, target)
+            if any(word in _plain(link_type) for word in REDIRECT_WORDS):
+                self.redirects.add(source)
             if self.types.goes_both_ways(link_type) and source != target:
                 self.builder.add_link(target, source)
                 self.unusual["undirected_rows"] += 1
                 return 2
             return 1
         return 0
+
+    def _is_total(self, source: str, target: str, cells: list[str]) -> bool:
+        """A footer with figures in it, such as "Total,,3"."""
+        if not (source or target) or is_url(source) or is_url(target) or self.builder.names.get(source):
+            return False
+        is_figure = is_number(target) if target else any(map(is_number, cells))
+        if is_figure and _TOTAL.fullmatch(source):
+            return not any(map(is_number, self.builder.pages))
+        return is_figure and self.layout.holds_urls and not self._is_ours
 
     def _check_width(self, line: int, cells: list[str]) -> None:
         """An extra cell usually means that a name was cut in two."""
@@ -219,9 +294,14 @@ class LinkCollector:
     def _add_lone_page(self, name: str, cells: list[str]) -> None:
         # A row that stops short and holds a sentence is a footer, such as "Exported on Monday".
         stops_short = len(cells) <= max(self.layout.source, self.layout.target)
+        is_padded_remark = (
+            self.layout.holds_urls and not self._is_ours and not re.fullmatch(r"\S*[./]\S*", name)
+        )
         if not name:
             self.left_out["empty"] += 1
-        elif stops_short and not is_url(name) and (self.layout.holds_urls or " " in name):
+        elif not is_url(name) and (
+            (self.layout.holds_urls or " " in name) if stops_short else is_padded_remark
+        ):
             self.left_out["remark"] += 1
         else:
             self.builder.add_page(unguard(name))

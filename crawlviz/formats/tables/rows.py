@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from crawlviz.errors import InputError
 from crawlviz.formats.limits import MAX_LINE_CHARACTERS
@@ -14,17 +15,44 @@ _NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?\s*%?\s*", re.IGNORECAS
 # Several links, as Scrapy, advertools and pandas put them in one cell.
 _LIST = re.compile(r"\['.*'\]$|https?://\S+?(,|@@|\s)\s*https?://")
 
+# What logs, databases and analytics write where there is no page.
+MARKERS = frozenset(
+    spelling
+    for word in (
+        *(
+            "none",
+            "null",
+            "nil",
+            "nan",
+            "NaN",
+            "na",
+            "n/a",
+            "#n/a",
+            "<na>",
+            "undefined",
+            "\\N",
+            "-",
+            "--",
+            "–",
+            "—",
+        ),
+        *("(none)", "(null)", "(direct)", "direct", "(not set)", "(empty)", "(start)", "(seed)", "无", "無"),
+    )
+    for spelling in (word, word.upper(), word.title())
+)
+
 # A spreadsheet runs a cell that starts with one of = + - @, unless an apostrophe comes first.
 # A name that already looks guarded gets one more apostrophe, so that reading can always take one off.
-_FORMULA = re.compile(r"'*[-=+@]|'+source\Z")
-_GUARDED = re.compile(r"'+([-=+@]|source\Z)")
+_SPECIAL = "|".join(map(re.escape, ["source", *MARKERS]))
+_FORMULA = re.compile(rf"'*[-=+@]|'+({_SPECIAL})\Z")
+_GUARDED = re.compile(rf"'+([-=+@]|({_SPECIAL})\Z)")
 
 
 Row = tuple[int, list[str]]
 """A line number and that line's cells, which may still have white space around them."""
 
-# The fence around a table copied from Markdown, and the rule under its header.
-_MARKDOWN = re.compile(r"(```\w*|(\| ?:?-{3,}:? ?)+\|)\s*")
+# The fence around a table copied from Markdown, the rule under its header, and other languages' comments.
+_MARKDOWN = re.compile(r"(```\w*|(\| ?:?-{3,}:? ?)+\||(//|%) .*|/\*.*\*/)\s*")
 
 
 def is_url(cell: str) -> bool:
@@ -53,21 +81,25 @@ def split_rows(lines: Iterator[str], separator: str, left_out: Counter[str]) -> 
     `csv.reader` alone can't tell the comment `#a,b` from the link `"#a",b`, and is slower than
     `str.split`, so it gets only the lines that have quotes.
     """
-    handed_over: list[str] = []
+    waiting: list[str] = []
     # A quoted cell may go on for several lines, and then the reader takes those for itself.
-    feed = iter(lambda: handed_over.pop() if handed_over else next(lines, None), None)
+    feed = iter(lambda: waiting.pop() if waiting else next(lines, None), None)
     reader = csv.reader(feed, delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
-    for line in lines:
+    cells: list[str] = []
+    while (line := waiting.pop() if waiting else next(lines, None)) is not None:
         number += 1
         if len(line) > MAX_LINE_CHARACTERS:
             raise InputError(say("refused.long_line", line=number, most=MAX_LINE_CHARACTERS))
-        if line[:1] in "#`|" and _is_comment(number, line, separator):
+        if line[:1] in "#`|/%" and _is_comment(number, line, separator):
             left_out["comment"] += 1
-        elif '"' not in line:
-            yield number, line.split(separator)
+        elif '"' not in line or (
+            (line.count('"') % 2 or separator == "\t")
+            and _is_unquoted(line, separator, len(cells), lines, waiting)
+        ):
+            yield number, (cells := line.split(separator))
         else:
-            handed_over.append(line)
+            waiting.append(line)
             lines_before = reader.line_num
             try:
                 cells = next(reader)
@@ -78,6 +110,31 @@ def split_rows(lines: Iterator[str], separator: str, left_out: Counter[str]) -> 
                 cells = mended
             yield number, cells
             number += reader.line_num - lines_before - 1
+
+
+def _is_unquoted(line: str, separator: str, width: int, lines: Iterator[str], waiting: list[str]) -> bool:
+    """Whether a quote that opens a cell is only text, as in Xenu's titles: the line is a full row without it.
+
+    This looks at the next line too, and leaves it in `waiting`.
+    """
+    cells = [cell.strip() for cell in line.split(separator)]
+    opened = [cell for cell in cells if cell[:1] == '"']
+    if (
+        not opened
+        or any(re.fullmatch(r'"([^"]|"")*"', cell) for cell in opened)
+        or width not in (0, len(cells))
+    ):
+        return False
+    if not (
+        any("://" in cell and cell[0] != '"' for cell in cells) or (separator == "\t" and len(cells) > 2)
+    ):
+        return False
+    if line.count('"') % 2 == 0:
+        return width > 0 and any(cell.count('"') % 2 for cell in opened)
+    waiting.extend(islice(lines, 1))
+    following = waiting[-1].split(separator) if waiting and waiting[-1].strip() else cells
+    is_url_alike = [*map(is_url, following[:2])] == [is_url(cell.lstrip('"')) for cell in cells[:2]]
+    return len(following) == len(cells) and is_url_alike
 
 
 def _is_comment(number: int, line: str, separator: str) -> bool:

@@ -22,7 +22,7 @@ from crawlviz.messages import say
 
 # A colon inside a name, as in "https://" or "Help:Links", has no space after it.
 _ENTRY = re.compile(rf"({QUOTED}|\w+://\S+?|[^,;|\t]+?)(?::(?:\s|$)|：)(.*)|(\w+):([^:/]*)")
-_LIST_COMMA = re.compile(r"，|,\s|^[^/]*,|,(/|\w+://)")
+_LIST_COMMA = re.compile(r"[，、]|,\s|^[^/]*,|,(/|\w+://)")
 
 
 def has_colons(document: Document) -> bool:

@@ -14,15 +14,50 @@ from crawlviz.formats.tables.layout import MAX_TITLE_ROWS, SAMPLE_ROWS
 from crawlviz.formats.tables.rows import is_url
 from crawlviz.messages import say
 
+MAX_TYPED_BYTES = 1_000_000  # Nobody types more.
 QUOTED = r'"(?:[^"\\]|\\.)*+"'
-TABLE_SEPARATOR = re.compile(r"[,;|\t]")
+TABLE_SEPARATOR = re.compile(r"[,;|\t，；｜]")
 ATTRIBUTES = re.compile(r"[\s,;|]\{(['\"].*)?\}$")  # networkx writes: a b {'weight': 2}
+
+# As typed on any keyboard, and as Word corrects them: to dashes, or to Wingdings at U+F0xx.
+_SHAFT = "[-=–—―−－＝]{1,3}"
+BACKWARD = re.compile(r"[<＜][-–—－]{1,2}|[←⟵⇐⬅\uf0df\uf0e7]\ufe0f?")
+BOTH_WAYS = re.compile(rf"[<＜]{_SHAFT}[>＞]|[↔⟷⇔⇄⇆⬌\uf0f3]\ufe0f?|--")
+ARROW = re.compile(
+    rf"[<＜]?{_SHAFT}[>＞》]|{BACKWARD.pattern}|(?<=\s)--(?=\s)"
+    r"|[→↦⇒⇢⇨⇾⟶⟹⟼➔➙-➯➱-➾⭢⮕￫\uf0e0\uf0e8↔⟷⇔⇄⇆⬌\uf0f3]\ufe0f?"
+)
+LIST_MARK = re.compile(
+    r"(?:[(（]?\d{1,4}[)）]|\d{1,4}[、．]|\d{1,4}\.(?=[^!-~])|[①-⑳•·‣◦▪●○■\uf0b7]|[-*+–](?= ))\s*(?=[^\s,;|])"
+)
+_CURLY = re.compile(
+    r"(?<![^\s,，、;；>→：:(（\[])(?:“([^“”\"\n\\]*)”|「([^「」\"\n\\]*)」)(?![^\s,，、;；\-→：:)）\]])"
+)
 
 # "%20" and "//example.com" are names, so those two marks need a space after them.
 _COMMENT = re.compile(r"#|%[%\s]|%$|%MatrixMarket\s|//\s|```\w*$")
 _WORD = re.compile(rf"{QUOTED}(?!\S)|\S+")
-_ITEM = re.compile(rf"\s*+(?:{QUOTED}|'[^']*+')\s*+(?=[,，\t]|$)|[^,，\t]+")
+_ITEM = re.compile(rf"\s*+(?:{QUOTED}|'[^']*+')\s*+(?=[,，、\t]|$)|[^,，、\t]+")
 _NEEDS_QUOTES = re.compile(r'\A"|[\[\]{}|;]|:\s')
+
+
+def as_plain_text(document: Document) -> tuple[Document, list[str]]:
+    """The text without the list marks and curly quotes of a word processor, and notes on that."""
+    lines = first_lines(document)
+    if len(document.data) > MAX_TYPED_BYTES or (has_table_header(lines[:1]) and "“" not in lines[0]):
+        return document, []
+    text = typed = document.text()
+    notes = []
+    marked = [line for line in lines if LIST_MARK.match(line)]
+    # In "1. Intro -> 2. Methods" the numbers are part of the names, and under "a:" a dash is a link.
+    is_in_names = any(re.search(r"(\D[\s,>]|\t)\d+[.)] \w", line) for line in marked)
+    is_outline = any(line[-1] in ":：" and line not in marked for line in lines) and not ARROW.search(text)
+    if 2 * len(marked) > len(lines) and not (is_in_names or is_outline):
+        text = re.sub(rf"(?<![^\r\n])[ \t]*{LIST_MARK.pattern}", "", text)
+        notes.append(say("read_note.list_marks"))
+    if '"' not in text and 2 * sum(bool(_CURLY.match(line)) for line in lines) >= len(lines):
+        text = _CURLY.sub(lambda name: f'"{name[1] or name[2] or ""}"', text)
+    return document if text == typed else document.with_text(text), notes
 
 
 def content_lines(document: Document) -> Iterator[tuple[int, str]]:
@@ -74,7 +109,7 @@ def split_names(text: str, line: int) -> list[str]:
 
 
 def without_brackets(text: str) -> str:
-    return text[1:-1] if text[:1] + text[-1:] in ("[]", "{}") else text
+    return text[1:-1] if text[:1] + text[-1:] in ("[]", "{}", "【】", "［］") else text
 
 
 def _items(text: str) -> list[str]:

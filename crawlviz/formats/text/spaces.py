@@ -44,7 +44,7 @@ def is_spaced(document: Document) -> bool:
     if has_table_header(lines):
         return False
     table_lines = sum(map(_is_table_line, lines))
-    spaced_lines = sum(" " in line and not _is_table_line(line) for line in lines)
+    spaced_lines = sum(len(line.split()) > 1 and not _is_table_line(line) for line in lines)
     mixes_tabs = spaced_lines and all(re.fullmatch(r"\d+\s+\d+", line) for line in lines)
     return bool(mixes_tabs) or spaced_lines > table_lines
 
@@ -150,7 +150,9 @@ def _read_adjacency_list(rows: Iterator[Row], document: Document, options: ReadO
     link_count = 0
     for number, (source, *targets) in rows:
         for name in (source, *targets):
-            if (name == "-" or name.endswith((",", ";", ".", ":", "=", "{", ">"))) and not is_url(name):
+            if (name in ("-", "–", "—") or name.endswith((",", ";", ".", ":", "=", "{", ">"))) and not is_url(
+                name
+            ):
                 raise InputError(say("refused.prose", line=number, found=excerpt(name)))
         link_count += len(targets)
         limits.check_link_count(link_count)

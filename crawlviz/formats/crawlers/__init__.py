@@ -1,0 +1,1 @@
+"""What crawlers leave behind: logs, archives, mirrors, and lists of URLs."""

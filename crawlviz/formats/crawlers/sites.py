@@ -1,0 +1,208 @@
+"""Saved sites: a WARC archive, and a folder or ZIP archive of HTML. Links are found as a capture finds them."""
+
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import IO, Any
+from urllib.parse import quote, unquote
+
+from crawlviz.errors import InputError
+from crawlviz.formats import limits
+from crawlviz.formats.document import Document
+from crawlviz.formats.reading import Reading, ReadOptions, status_of, turned_round
+from crawlviz.graph.model import UNREQUESTED, LinkGraph
+from crawlviz.messages import say
+from crawlviz.web.html_page import read_html
+from crawlviz.web.urls import resolve, site_of
+
+MAX_PAGE_BYTES = 20_000_000
+_NO_HOST = "site.invalid"
+_HOST = re.compile(r"(([a-z0-9-]+\.)+[a-z]{2,}|\d+(\.\d+){3}|localhost)(:\d+)?")  # wget's top folder.
+_HTML_NAME = re.compile(r"\.[xs]?html?$", re.IGNORECASE)
+_MAYBE_HTML_NAME = re.compile(r"(^|/)[^./]+$|\?|\.(php|aspx?|jsp|cgi)")
+_HTML_START = re.compile(rb"(?is)(\xef\xbb\xbf|\s|<!--.*?-->|<\?xml.*?>)*+<(!doctype html|html|head|body)")
+
+
+class _Site:
+    def __init__(self) -> None:
+        self.links: dict[str, list[str]] = {}
+        self.status: dict[str, int] = {}
+        self.content: dict[str, str] = {}
+        self.notes: Counter[str] = Counter()
+        self._bytes = self._link_count = 0
+
+    def add_html(
+        self, name: str, url: str, file: IO[bytes], content_type: str = "", refresh: str = ""
+    ) -> None:
+        body = file.read(MAX_PAGE_BYTES)
+        self.notes["long_pages"] += len(body) == MAX_PAGE_BYTES
+        self._bytes += len(body)
+        limits.check_unpacked_size(self._bytes)
+        page = read_html(url, content_type, body, refresh)
+        self.links[name], self.content[name] = page.links, page.content
+        self._link_count += len(page.links)
+        limits.check_link_count(self._link_count)
+
+    def reading(
+        self,
+        format_name: str,
+        options: ReadOptions,
+        start: list[str],
+        name_of: Callable[[str], str | None],
+        absent: int,
+    ) -> Reading:
+        """`name_of` gives the page at a URL, or None off the site. A page that wasn't saved has the status `absent`."""
+        name_of = cache(name_of)
+        pages = {page: list(filter(None, map(name_of, links))) for page, links in self.links.items()}
+        self.notes["off_site"] = sum(map(len, self.links.values())) - sum(map(len, pages.values()))
+        pages |= {target: [] for links in pages.values() for target in links if target not in pages}
+        status = {page: self.status.get(page, absent) for page in pages}
+        self.notes["swapped"] = options.swap
+        notes = [
+            say(f"read_note.{what}", count=count, most=MAX_PAGE_BYTES)
+            for what, count in (+self.notes).items()
+        ]
+        graph = LinkGraph(
+            turned_round(pages) if options.swap else pages, tuple(start), status=status, content=self.content
+        )
+        return Reading(graph, format_name, "", False, notes=tuple(notes))
+
+
+def is_warc(document: Document) -> bool:
+    return bool(re.match(rb"WARC/\d\.\d+\r?\n", document.data))
+
+
+def read_warc(document: Document, options: ReadOptions) -> Reading:
+    from warcio.archiveiterator import ArchiveIterator  # Most files don't need it.
+
+    site = _Site()
+    try:
+        for record in ArchiveIterator(io.BytesIO(document.data)):
+            if record.rec_type in ("response", "revisit") and record.http_headers:
+                _add_response(site, record)
+            while record.raw_stream.read(1 << 20):
+                pass
+            if record.raw_stream.limit:
+                raise EOFError
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # warcio has no one error for damage.
+        raise InputError(say("refused.warc_damaged")) from error
+    if not site.content:
+        raise InputError(say("refused.warc_no_pages"))
+    sites = set(map(site_of, site.links))
+    start = list(site.links)[:1]
+    return site.reading(
+        say("format.warc"), options, start, lambda url: url if site_of(url) in sites else None, UNREQUESTED
+    )
+
+
+def _add_response(site: _Site, record: Any) -> None:
+    header = record.http_headers.get_header
+    url = resolve(record.rec_headers.get_header("WARC-Target-URI", ""))
+    status = status_of(record.http_headers.get_statuscode())
+    if not (url and status) or url in site.content:
+        return
+    site.status[url] = status
+    if 300 <= status < 400 and header("Location") and not url.endswith("/robots.txt"):
+        site.links[url] = list(filter(None, [resolve(header("Location"), url)]))
+    elif 200 <= status < 300 and "html" in header("Content-Type", "").lower():
+        if record.rec_type == "revisit":
+            site.notes["revisits"] += 1
+        else:
+            site.add_html(url, url, record.content_stream(), header("Content-Type"), header("Refresh", ""))
+
+
+def is_zipped_site(document: Document) -> bool:
+    # A ZIP archive keeps the names of its parts unpacked.
+    return document.data.startswith(b"PK\x03\x04") and b".htm" in document.data
+
+
+def read_zip(document: Document, options: ReadOptions) -> Reading:
+    try:
+        with zipfile.ZipFile(io.BytesIO(document.data)) as archive:
+            parts = [
+                part for part in archive.infolist() if not part.is_dir() and "__MACOSX" not in part.filename
+            ]
+            files = {_zipped_name(part): part for part in parts}
+            return _read_files(files, archive.open, say("format.zip"), options)
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
+        raise InputError(say("refused.zip_damaged")) from None
+
+
+def _zipped_name(part: zipfile.ZipInfo) -> str:
+    """Many tools write UTF-8 without setting its flag."""
+    name = part.filename if part.flag_bits & 0x800 else part.filename.encode("cp437").decode(errors="replace")
+    return name.replace("\\", "/")
+
+
+def read_folder(folder: Path, options: ReadOptions) -> Reading:
+    files = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in (".git", "node_modules")]
+        for path in filter(Path.is_file, (Path(parent, name) for name in names)):
+            name = Path(folder.resolve().name, path.relative_to(folder)).as_posix()
+            files[os.fsencode(name).decode(errors="replace")] = path
+    return _read_files(files, lambda path: path.open("rb"), say("format.folder"), options)
+
+
+def _read_files(
+    files: Mapping[str, Any], open_file: Callable[[Any], IO[bytes]], format_name: str, options: ReadOptions
+) -> Reading:
+    def is_html(path: str) -> bool:
+        if _HTML_NAME.search(path) or not _MAYBE_HTML_NAME.search(path):
+            return bool(_HTML_NAME.search(path))
+        with open_file(files[path]) as file:
+            return bool(_HTML_START.match(file.read(1024)))
+
+    html = sorted(filter(is_html, files), key=lambda path: (path.count("/"), path))
+    if not html:
+        raise InputError(say("refused.no_html"))
+    top, hosts = _top_and_hosts(html)
+    # Each file as host and path. A page's name has the host only where there are several.
+    places = {
+        ("" if hosts else f"{_NO_HOST}/") + path[len(top) :]: path for path in files if path.startswith(top)
+    }
+    hosts = hosts or {_NO_HOST}
+
+    def named(place: str) -> str:
+        return (place[place.index("/") :] if len(hosts) == 1 else f"//{place}").strip()
+
+    def name_of(url: str) -> str | None:
+        place = unquote(url.partition("://")[2])
+        if place.partition("/")[0] not in hosts:
+            return None
+        bare = place.partition("?")[0]
+        # As wget names its files, and as servers of static sites look for them.
+        tries = [place, f"{place}.html", place.replace("/?", "/index.html?"), bare, f"{bare}.html"]
+        tries += [f"{bare.rstrip('/')}/index.{kind}" for kind in ("html", "htm")]
+        return named(next(filter(places.__contains__, tries), place))
+
+    site, place_of = _Site(), {path: place for place, path in places.items()}
+    site.status = {named(place): 200 for place in places if place.partition("/")[0] in hosts}
+    for path in html:
+        with open_file(files[path]) as file:
+            site.add_html(named(place_of[path]), "http://" + quote(place_of[path], "/:"), file)
+    homes = [page for page in site.links if page in ("/index.html", "/index.htm")]
+    return site.reading(format_name, options, homes[:1], name_of, absent=404)
+
+
+def _top_and_hosts(paths: list[str]) -> tuple[str, set[str]]:
+    """The folders above the site, and the hosts that a mirror keeps there, if it is one."""
+    top = ""
+    while all("/" in path[len(top) :] for path in paths):
+        folders = {path[len(top) :].partition("/")[0] for path in paths}
+        if all(map(_HOST.fullmatch, folders)):
+            return top, folders
+        if len(folders) > 1:
+            break
+        top += f"{folders.pop()}/"
+    return top, set()
