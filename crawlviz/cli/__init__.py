@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from crawlviz.cli import capture, convert, measure, plan, run, ui
 from crawlviz.errors import InputError
+from crawlviz.messages import say
 
 _COMMANDS = {"ui": ui, "run": run, "convert": convert, "plan": plan, "measure": measure, "capture": capture}
 
@@ -27,10 +28,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # As in `crawlviz run ... | head`. Python would flush again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # As in `crawlviz run ... | head`.
+        _drop_output()
         return 141
+    except MemoryError:
+        print(f"crawlviz: {say('machine.out_of_memory')}", file=sys.stderr)
+        return 2
+    except OSError as error:  # Most likely a full disk.
+        print(f"crawlviz: {say('machine.failed', why=error.strerror or str(error))}", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+        return 2
     return status
+
+
+def _drop_output() -> None:
+    """Or Python would flush again on exit, and fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -9,7 +9,7 @@ from crawlviz.formats import WRITERS, read_file, write_file
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", type=Path, metavar="IN", help="a link file")
+    parser.add_argument("source", type=Path, metavar="IN", help="a link file, or a folder of HTML")
     parser.add_argument("target", type=Path, metavar="OUT", help=f"a name ending in {', '.join(WRITERS)}")
     add_read_flags(parser)
 

@@ -17,7 +17,9 @@ from crawlviz.sizing.measure.urls import UrlStream, generated_urls, urls_in_file
 def configure(parser: argparse.ArgumentParser) -> None:
     add_source = parser.add_mutually_exclusive_group(required=True).add_argument
     add_source("--urls", type=count, metavar="N", help="generate N distinct URLs, such as 1e6 or 100M")
-    add_source("--from", dest="path", type=Path, metavar="FILE", help="read one URL a line; repeats allowed")
+    add_source(
+        "--from", dest="path", type=Path, metavar="FILE", help="a list of URLs, sitemap, index, feed or log"
+    )
     add = parser.add_argument
     add("--method", dest="methods", action="append", choices=METHODS, help="may be repeated (default: all)")
     add("--json", action="store_true", help="print data instead of a table")

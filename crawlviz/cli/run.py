@@ -9,6 +9,7 @@ from contextlib import contextmanager, redirect_stdout
 from itertools import islice
 from pathlib import Path
 
+from crawlviz.cli.expect import missed_data, missed_lines
 from crawlviz.cli.flags import (
     add_method_file_flag,
     add_read_flags,
@@ -23,7 +24,7 @@ from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import CHECK_POINTS, Settings
 from crawlviz.errors import InputError
 from crawlviz.files import save_bytes
-from crawlviz.formats import read_file
+from crawlviz.formats import read_file, read_urls
 from crawlviz.messages import format_bytes, say
 from crawlviz.methods.own import load_method_files
 
@@ -42,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--normalize", action=argparse.BooleanOptionalAction, help="first merge spellings of one URL")
     add("--json", action="store_true", help="print data instead of a table")
     add("--html", type=Path, metavar="FILE", help="also write one file that plays the run in a browser")
+    add("--expect", type=Path, metavar="LIST", help="a sitemap or other list of URLs: say which were missed")
     add("--events", action="store_true", help="with --json, add every step")
     add_size_flags(parser)
     add_read_flags(parser)
@@ -57,6 +59,7 @@ def execute(arguments: argparse.Namespace) -> int:
     with progress_bar() as progress, _collector_paused(), redirect_stdout(sys.stderr):
         default = Settings(own_methods=load_method_files(arguments.method_files))
         default.updated(flags)  # Refuse a bad flag before a long read.
+        expected = read_urls(arguments.expect) if arguments.expect else []
         reading = read_file(arguments.graph, read_options(arguments))
         settings = default.overridden(flags, stored=reading.graph.settings)
         run = Run(reading.graph, settings, arguments.start).watch(progress)
@@ -65,9 +68,10 @@ def execute(arguments: argparse.Namespace) -> int:
 
             save_bytes(arguments.html, standalone_html(run))
         if arguments.json:
-            lines = [json.dumps(run.as_data(arguments.events))]
+            sys.stderr.writelines(f"{printable(doubt)}\n" for doubt in reading.doubts)
+            lines = [json.dumps(run.as_data(arguments.events) | missed_data(run, expected))]
         else:
-            lines = [*map(printable, reading.summary()), "", _describe(run)]
+            lines = [*map(printable, reading.summary()), "", _describe(run), *missed_lines(run, expected)]
     if caveat := run.graph.caveat:
         print(caveat, file=sys.stderr)
     print(*lines, sep="\n")

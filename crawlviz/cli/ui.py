@@ -8,7 +8,7 @@ from pathlib import Path
 from crawlviz.bundle import APP_SCRIPT
 from crawlviz.cli.flags import add_method_file_flag
 from crawlviz.errors import InputError
-from crawlviz.formats import AmbiguousColumns, read_file
+from crawlviz.formats import AmbiguousColumns, Misread, read_file
 from crawlviz.methods.own import load_method_files
 
 
@@ -31,7 +31,7 @@ def execute(arguments: argparse.Namespace) -> int:
     load_method_files(arguments.method_files)  # Refuse a bad file here, where it was named.
     words += ["--", *(f"--method-file={path.resolve()}" for path in arguments.method_files)]
     if arguments.graph:
-        with suppress(AmbiguousColumns):  # The dashboard will ask.
+        with suppress(AmbiguousColumns, Misread):  # The dashboard will ask.
             read_file(arguments.graph)
         words.append(str(arguments.graph.resolve()))
     from crawlviz.dashboard.launch import serve  # Only this command pays for importing Streamlit.

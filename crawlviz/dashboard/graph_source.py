@@ -9,6 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from crawlviz.crawl.run import Run
 from crawlviz.dashboard.project import Project, samples
+from crawlviz.dashboard.upload_choices import show_upload_choices
 from crawlviz.dashboard.widgets import bound
 from crawlviz.dashboard.workspace import Upload, Workspace, open_sample
 from crawlviz.formats import ReadOptions
@@ -43,6 +44,7 @@ def choose_graph(workspace: Workspace, run: Run) -> None:
 
     st.file_uploader(say("graph.upload"), key=key, on_change=open_upload, label_visibility="collapsed")
     with st.container():
+        show_upload_choices(workspace, run)
         _show_reading(workspace, run)
 
 
@@ -60,7 +62,9 @@ def _show_reading(workspace: Workspace, run: Run) -> None:
             first, *rest = project.notes
             st.text("\n".join([say("graph.reaches", counts=first, pages=run.reachable), *rest]))
     refused = upload is not None and upload.opened_as is None and bool(workspace.error)
-    if upload and (refused or upload.opened_as == project.identity):
+    if upload and (
+        refused or upload.doubtful or (upload.urls and upload.columns) or upload.opened_as == project.identity
+    ):
         with st.expander(say("graph.reread"), expanded=refused and bool(upload.columns)):
             _choose_reading(workspace, upload)
 

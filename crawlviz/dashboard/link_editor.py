@@ -51,7 +51,9 @@ def _read_text(text: str) -> tuple[Pages, str]:
         return {}, ""
     reading = read_bytes(text.encode())
     # Without an arrow, "about us" is a link and not a page. That mustn't pass unnoticed.
-    return reading.graph.pages, "" if "->" in text and not reading.columns else " ".join(reading.summary())
+    return reading.graph.pages, "" if "->" in text and not (reading.columns or reading.doubts) else " ".join(
+        reading.summary()
+    )
 
 
 def _apply(workspace: Workspace, read: Callable[[], tuple[Pages, str]]) -> None:

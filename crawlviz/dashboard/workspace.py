@@ -15,7 +15,7 @@ from crawlviz.dashboard.sharing import open_shared, share_token
 from crawlviz.dashboard.storage import DAYS_KEPT
 from crawlviz.dashboard.stored_tab import StoredTab
 from crawlviz.errors import InputError
-from crawlviz.formats import AmbiguousColumns, ReadOptions, read_bytes
+from crawlviz.formats import AmbiguousColumns, Misread, NotLinks, Reading, ReadOptions, read_bytes, read_file
 from crawlviz.graph.model import LinkGraph
 from crawlviz.messages import say
 from crawlviz.player.payload import Played
@@ -29,10 +29,13 @@ class Upload:
     """The last file sent, kept so that it can be read again in another way."""
 
     name: str
-    data: bytes
+    data: bytes | Path  # A path is a folder of HTML.
     options: ReadOptions = ReadOptions()  # noqa: RUF009
     columns: tuple[str, ...] = ()
     opened_as: str | None = None  # The identity of its project, or None if it was refused.
+    doubtful: Reading | None = None  # It waits for the user to say whether it is right.
+    urls: list[str] | None = None  # If it is a list of URLs,
+    description: str = ""  # and of which kind.
 
 
 class Workspace:
@@ -76,21 +79,26 @@ class Workspace:
         self.upload, self._upload_waits = upload, True
 
     def _read(self, upload: Upload, progress: Progress) -> None:
-        def read(_: Project) -> Project:
-            progress(0, say("graph.reading"))
-            try:
-                reading = read_bytes(upload.data, upload.options)
-            except AmbiguousColumns as error:
-                upload.columns = error.columns
-                raise
+        progress(0, say("graph.reading"))
+        self.error, upload.doubtful, upload.urls = "", None, None
+        try:
+            if reading := _reading_of(upload):
+                progress(0.5, say("graph.laying_out"))
+                self.open_reading(upload, reading)
+        except InputError as error:
+            self.error = str(error)
+        except MemoryError:
+            self.error = say("machine.out_of_memory")
+        self._upload_waits = False
+
+    def open_reading(self, upload: Upload, reading: Reading) -> None:
+        def opened(_: Project) -> Project:
             graph = replace(reading.graph, title=reading.graph.title or upload.name)
-            progress(0.5, say("graph.laying_out"))
             project = Project.open(graph, notes=reading.summary())
-            upload.columns, upload.opened_as = reading.columns, project.identity
+            upload.opened_as, upload.doubtful = project.identity, None
             return project
 
-        self.change(read)
-        self._upload_waits = False
+        self.change(opened)
 
     def run(self, progress: Progress = lambda *_: None) -> Run:
         return self.played(progress).whole
@@ -127,6 +135,23 @@ class Workspace:
         result = work()
         self._remembered[name] = inputs, result
         return result
+
+
+def _reading_of(upload: Upload) -> Reading | None:
+    """None if the user has something to choose first, which is then noted in `upload`."""
+    data, options = upload.data, upload.options
+    try:
+        reading = read_file(data, options) if isinstance(data, Path) else read_bytes(data, options)
+    except NotLinks as listing:
+        upload.columns, upload.description, upload.urls = listing.columns, listing.description, listing.read()
+        return None
+    except AmbiguousColumns as error:
+        upload.columns = error.columns
+        raise
+    except Misread as error:
+        reading = error.reading
+    upload.columns, upload.doubtful = reading.columns, reading if reading.doubts else None
+    return None if reading.doubts else reading
 
 
 def current_workspace() -> Workspace:
@@ -181,6 +206,6 @@ def _open_link(workspace: Workspace, token: str) -> bool:
 
 def _open_named_file(workspace: Workspace, path: Path) -> None:
     try:
-        workspace.open_upload(Upload(path.name, path.read_bytes()))
+        workspace.open_upload(Upload(path.name, path if path.is_dir() else path.read_bytes()))
     except OSError as error:
         workspace.error = say("file.unreadable", file=path.name, why=str(error.strerror))

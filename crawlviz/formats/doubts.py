@@ -38,7 +38,7 @@ def checked(reading: Reading, document: Document, options: ReadOptions, is_typed
     doubts = [_about(why, name, document) for name, why in islice(joined.items(), 1)]
     if strays := [page for page in others if page not in joined and _is_stray(page, among_urls, pages)]:
         doubts.append(_about("stray" if among_urls else "marker", strays[0], document, len(strays)))
-    if not among_urls and (pieces := _pieces_if_apart(pages)):
+    if not among_urls and (is_typed or reading.columns) and (pieces := _pieces_if_apart(pages)):
         doubts.append(say("doubt.apart", pieces=pieces))
     reading = replace(reading, doubts=(*doubts, *reading.doubts))
     sure = [why for why in joined.values() if why != "partly"]

@@ -50,11 +50,15 @@ ODD_CELLS = [
 
 def random_table(rng):
     separator = rng.choice("\t,;| ")
-    header = rng.choice([["source", "target"], ["target", "source"], ["id", "source", "target", "note"]])
+    header = rng.choice([["source", "target"], ["target", "source"], ["id", "source", "target", "status"]])
     rows = [[f"/{rng.randrange(30)}" for _ in header] for _ in range(rng.choice([3, 20, 300]))]
+    if "status" in header:
+        rows = [[*row[:3], rng.choice(["200", "404"])] for row in rows]
     for _ in range(rng.choice([0, 1, 1, 2])):
         row = rng.choice([rows[0], rows[-1], rng.choice(rows)])
         row[rng.randrange(len(row))] = rng.choice(ODD_CELLS)
+    if rng.random() < 0.2:
+        rows = [[f'"{cell}"' for cell in row] for row in rows]
     if rng.random() < 0.3:
         rows.insert(rng.randrange(len(rows) + 1), rng.choice([[], ["/1"], ["/1"] * 5, header, ["# remark"]]))
     top = rng.choice([[], [header], [header], [["# remark"], [], header], [["My links"], header]])

@@ -35,7 +35,7 @@ def test_pages_and_links(name):
         ("refuse_three_url_columns.csv", "Can't tell the source and target columns"),
         ("refuse_page_list.csv", "a list of pages, not links.*All Inlinks"),
         ("missing.csv", "Can't read .*missing.csv"),
-        (".", "Can't read"),
+        (".", "folder holds no HTML"),
     ],
 )
 def test_refusals(name, cause):

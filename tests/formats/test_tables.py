@@ -125,7 +125,7 @@ def test_turning_links_round(options):
         ('from,to\n"a\nb",c\nd,e,f', {}, "Line 4 has 3 cells"),
         ('from,to\na,b\n"b,c\nc,d', {}, "Line 3 has a quotation mark"),
         ("0,1,1\n0,0,1\n0,0,0", {}, "adjacency matrix"),
-        ("/a\n/b", {}, "Line 1 has one column"),
+        ("a\nb", {}, "Line 1 has one column"),
         ("<?xml version='1.0'?>\n<a b='1,2'/>", {}, "markup or code"),
     ],
 )

@@ -1,5 +1,6 @@
 """Files that name URLs and no links: plain lists, sitemaps, CDX indexes and logs."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -24,6 +25,7 @@ LINE_PATTERNS = {
     "tagged": re.compile(r"(?:\[[\w-]+\] (?:- )?)+(\w+://\S+)"),
     "plain": re.compile(r'"?((?:\w+://|/|www\.)(?:(?![,;|，；]"?(?:/|\w+://|www\.))[^\s"])*+)"?[,;]?$'),
 }
+WHOLE = "whole"
 _SITEMAP = re.compile(r"(?s)(?:<\?.*?\?>|<!--.*?-->|\s)*+<(?:\w+:)?(urlset|sitemapindex)\b")
 
 
@@ -46,6 +48,20 @@ def kind_of(document: Document) -> str | None:
         if has_urls and 10 * len(misses) < len(lines) and not is_split and not any(map(ARROW.search, lines))
         else None
     )
+
+
+def kind_of_start(start: bytes) -> str | None:
+    """How to get URLs from a file of any size: by a kind's lines, read `WHOLE`, or else each line as it is."""
+    if start.startswith((b"\x1f\x8b", b"PK\x03\x04", b"WARC/")):
+        return WHOLE
+    is_utf_16 = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = start.decode("utf-16" if is_utf_16 else "utf-8", "replace").replace("\0", "")
+    document = Document(text.encode())
+    if (kind := kind_of(document)) in LINE_PATTERNS:
+        return None if kind == "plain" else kind
+    lines = first_lines(document)
+    has_parts = 2 * sum(bool(re.search(r"[\s,;]", line)) for line in lines) > len(lines)
+    return WHOLE if has_parts or document.head.startswith(("<", "{", "[")) else None
 
 
 def refuse(document: Document, options: ReadOptions) -> NoReturn:

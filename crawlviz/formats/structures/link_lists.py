@@ -219,9 +219,8 @@ def from_records(records: Records, source_key: str, target_key: str) -> tuple[Pa
             for old, new in pairwise(hops):
                 if new not in builder.pages.get(old, ()):
                     builder.add_link(old, new)
-            codes = [*_values(record, REASONS_KEY), *[None] * len(hops)][: len(hops) - 1] + [
-                record.get(status_key or "")
-            ]
+            reasons = [*_values(record, REASONS_KEY), *[None] * len(hops)][: len(hops) - 1]
+            codes = [*reasons, record.get(status_key or "")]
             status |= {hop: code for hop, code in zip(hops, map(status_of, codes), strict=False) if code}
     return builder.pages, status
 

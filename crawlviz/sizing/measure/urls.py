@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawlviz.errors import InputError, require_whole
+from crawlviz.formats import read_urls
+from crawlviz.formats.crawlers.url_lists import WHOLE, kind_of_start, urls_in_lines
+from crawlviz.formats.document import HEAD_CHARACTERS
 from crawlviz.messages import say
 
 MAX_URLS = 10**12
@@ -16,6 +19,7 @@ GENERATED_LENGTH = 51
 _SITE = "https://example.com/page/"
 _TAIL_DIGITS = 4
 BLOCK_CHARACTERS = 1 << 20  # Also the longest line.
+CHUNK_URLS = 10_000
 PILE_BYTES = 8 << 20
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # "surrogateescape" turns a bad byte into one of this range.
 
@@ -58,10 +62,14 @@ def urls_in_file(path: Path, progress: Callable[[float, str], object] = lambda *
         if path.exists() and not path.is_file():
             raise InputError(say("url_file.not_ordinary", path=str(path)))
         size = path.stat().st_size
+        with path.open("rb") as file:
+            kind = kind_of_start(file.read(HEAD_CHARACTERS))
+        if kind == WHOLE:
+            return listed_urls(read_urls(path))
         with tempfile.TemporaryDirectory(prefix="crawlviz-") as folder:
             piles = [Path(folder, str(number)) for number in range(size // PILE_BYTES + 1)]
             checks = characters = 0
-            for urls in _read_chunks(path):
+            for urls in _url_chunks(path, kind):
                 _deal(urls, piles)
                 checks += len(urls)
                 characters += sum(map(len, urls)) + len(urls)
@@ -77,7 +85,20 @@ def urls_in_file(path: Path, progress: Callable[[float, str], object] = lambda *
         raise InputError(say("url_file.unreadable", path=str(path), why=str(error.strerror))) from None
     if not distinct:
         raise InputError(say("url_file.empty", path=str(path)))
-    return UrlStream(lambda: _read_chunks(path), checks, distinct, utf8_bytes / distinct)
+    return UrlStream(lambda: _url_chunks(path, kind), checks, distinct, utf8_bytes / distinct)
+
+
+def listed_urls(urls: list[str]) -> UrlStream:
+    """URLs that are in memory already. There is at least one."""
+    distinct = set(urls)
+    length = sum(len(url.encode()) for url in distinct) / len(distinct)
+    starts = range(0, len(urls), CHUNK_URLS)
+    return UrlStream(lambda: (urls[at : at + CHUNK_URLS] for at in starts), len(urls), len(distinct), length)
+
+
+def _url_chunks(path: Path, kind: str | None) -> Iterator[list[str]]:
+    chunks = _read_chunks(path)
+    return chunks if kind is None else (list(urls_in_lines(kind, lines)) for lines in chunks)
 
 
 def _deal(urls: Iterable[str], piles: list[Path]) -> None:

@@ -1,6 +1,7 @@
 """What is written reads back the same, here and in networkx."""
 
 import io
+import re
 
 import networkx as nx
 import pytest
@@ -44,6 +45,9 @@ def test_round_trip(extension, graph):
 @given(graphs())
 def test_networkx_opens_the_xml(extension, read, graph):
     opened = read(io.BytesIO(WRITERS[extension](graph)))
+    if extension == ".graphml":
+        assert all(re.fullmatch(r"[\w.:-]+", node, re.ASCII) for node in opened)  # The schema's NMTOKEN.
+    opened = nx.relabel_nodes(opened, dict(opened.nodes(data="label")))
     assert list(opened) == list(graph.pages)
     assert sorted(opened.edges()) == sorted((page, to) for page, links in graph.pages.items() for to in links)
 

@@ -8,10 +8,10 @@ import streamlit as st
 from crawlviz.dashboard.charts import show_table
 from crawlviz.dashboard.widgets import progress_in
 from crawlviz.messages import say
-from crawlviz.methods import METHODS
+from crawlviz.methods import METHODS, Sizes
 from crawlviz.sizing.measure import Measurement, NotRun, measure
 from crawlviz.sizing.measure.limits import Limits, machine_limits
-from crawlviz.sizing.measure.urls import GENERATED_LENGTH, generated_urls
+from crawlviz.sizing.measure.urls import GENERATED_LENGTH, UrlStream, generated_urls
 from crawlviz.sizing.plan import Plan
 
 MAX_URLS = 100_000_000
@@ -40,11 +40,13 @@ def show_measuring(plan: Plan) -> None:
     inputs = plan.urls, plan.url_length, plan.sizes
     if not allowed:
         st.info(say("measure.most", urls=MAX_URLS, length=MAX_URL_LENGTH))
-    elif pressed and (measurement := _measure_alone(plan, names)):
+    elif pressed and (
+        measurement := measure_alone(generated_urls(plan.urls, plan.url_length), names, plan.sizes)
+    ):
         st.session_state.measurement = inputs, measurement
     measured_inputs, kept = st.session_state.get("measurement", (None, None))
     if measured_inputs == inputs:
-        _show_table(kept)
+        show_measurement(kept)
     elif allowed:
         st.caption(say("measure.about"))
     st.caption(say("measure.command", length=GENERATED_LENGTH))
@@ -53,15 +55,15 @@ def show_measuring(plan: Plan) -> None:
     st.code(" ".join([f"crawlviz measure --urls {plan.urls}", *methods, sizes]), None, wrap_lines=True)
 
 
-def _measure_alone(plan: Plan, names: Sequence[str]) -> Measurement | None:
+def measure_alone(stream: UrlStream, names: Sequence[str], sizes: Sizes) -> Measurement | None:
     if not _server_busy.acquire(blocking=False):
         st.warning(say("measure.busy"))
         return None
     try:
-        stream, stop = generated_urls(plan.urls, plan.url_length), st.empty()
+        stop = st.empty()
         stop.button(say("measure.stop"))  # Any click starts the page again, which ends this run.
         with progress_in(st.empty()) as progress:
-            measurement = measure(stream, names, plan.sizes, _limits(), progress)
+            measurement = measure(stream, names, sizes, _limits(), progress)
         stop.empty()
         return measurement
     finally:
@@ -77,7 +79,7 @@ def _limits() -> Limits:
     )
 
 
-def _show_table(measurement: Measurement) -> None:
+def show_measurement(measurement: Measurement) -> None:
     rows, notes = [], []
     for name, result in measurement.methods.items():
         if isinstance(result, NotRun):
