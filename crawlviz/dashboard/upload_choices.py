@@ -21,8 +21,16 @@ def show_upload_choices(workspace: Workspace, run: Run) -> None:
     if upload and (reading := upload.doubtful):
         show_error("\n".join([say("upload.ask"), *reading.doubts]), "doubt")
         with st.container(horizontal=True):
-            st.button(say("upload.keep"), type="primary", on_click=setattr, args=(workspace, "upload", None))
-            st.button(say("upload.open"), on_click=workspace.open_reading, args=(upload, reading))
+            st.button(
+                say("upload.keep"),
+                type="primary",
+                width="stretch",
+                on_click=setattr,
+                args=(workspace, "upload", None),
+            )
+            st.button(
+                say("upload.open"), width="stretch", on_click=workspace.open_reading, args=(upload, reading)
+            )
     elif upload and upload.urls:
         st.text(upload.description)
         if st.button(say("upload.measure"), width="stretch"):

@@ -15,7 +15,7 @@ def test_a_doubtful_file_asks_first(tab):
 def test_a_list_of_urls_is_checked_against_the_crawl_and_measured(tab):
     tab.upload("urls.txt", b"http://x/nowhere\n")
     tab.press("Which of these did the crawl miss?")
-    assert tab.download("Download as CSV") == b"URL,Cause\r\nhttp://x/nowhere,no link to it\r\n"
+    assert tab.download("Download the missed URLs") == b"URL,Cause\r\nhttp://x/nowhere,no link to it\r\n"
     tab.close_dialog()
     tab.press("Measure these URLs")
     expect(tab.page.get_by_test_id("stDataFrame").locator("tbody tr")).to_have_count(8)

@@ -48,12 +48,14 @@ def read_plain_links(
     has_total = is_number(last_row[1]) and not is_number(last_row[0])
     if any(map(odd.match, names)) or not special.isdisjoint(names) or has_total:
         return None
-    if codes is not None:  # A page's last row has the last word.
-        owners = ends[int(layout.status_of != layout.source) :: 2]
+    if codes is not None:  # A page's last row with a status has the last word.
+        typed = codes.combine_chunks().dictionary_encode()
+        known = np.array([status_of(cell) or 0 for cell in typed.dictionary.to_pylist()])
+        by_row = known[np.frombuffer(typed.indices.buffers()[1], np.int32, len(typed))]
+        owners, rows = ends[int(layout.status_of != layout.source) :: 2], np.flatnonzero(by_row)
         last = np.full(len(cells), -1)
-        np.maximum.at(last, owners, np.arange(owners.size))
-        rows = np.sort(last[last >= 0]).tolist()
-        status |= {names[owners[row]]: code for row in rows if (code := status_of(codes[row].as_py()))}
+        np.maximum.at(last, owners[rows], rows)
+        status |= {names[owners[row]]: int(by_row[row]) for row in np.sort(last[last >= 0])}
 
     # Pages are numbered in order of first mention, and cells that differ only in spaces are one page.
     first_mention = np.full(len(cells), ends.size)
