@@ -8,7 +8,7 @@ from pathlib import Path
 from crawlviz.bundle import APP_SCRIPT
 from crawlviz.cli.flags import add_method_file_flag
 from crawlviz.errors import InputError
-from crawlviz.formats import AmbiguousColumns, read_file
+from crawlviz.formats import AmbiguousColumns, Misread, read_file
 from crawlviz.methods.own import load_method_files
 from crawlviz.rules import UrlRules
 
@@ -36,7 +36,7 @@ def execute(arguments: argparse.Namespace) -> int:
         UrlRules.read(arguments.rules)
         words.append(f"--rules={arguments.rules.resolve()}")
     if arguments.graph:
-        with suppress(AmbiguousColumns):  # The dashboard will ask.
+        with suppress(AmbiguousColumns, Misread):  # The dashboard will ask.
             read_file(arguments.graph)
         words.append(str(arguments.graph.resolve()))
     from crawlviz.dashboard.launch import serve  # Only this command pays for importing Streamlit.

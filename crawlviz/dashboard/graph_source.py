@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from crawlviz.crawl.run import Run
 from crawlviz.dashboard.project import Project, samples
+from crawlviz.dashboard.upload_choices import show_upload_choices
 from crawlviz.dashboard.widgets import bound
 from crawlviz.dashboard.workspace import Upload, Workspace, open_sample
 from crawlviz.formats import ReadOptions
@@ -45,6 +47,7 @@ def choose_graph(workspace: Workspace, run: Run) -> None:
 
     st.file_uploader(say("graph.upload"), key=key, on_change=open_upload, label_visibility="collapsed")
     with st.container():
+        show_upload_choices(workspace, run)
         _show_reading(workspace, run)
 
 
@@ -61,12 +64,12 @@ def _show_reading(workspace: Workspace, run: Run) -> None:
         with st.container(key="notes"):
             first, *rest = project.notes
             st.text("\n".join([say("graph.reaches", counts=first, pages=run.reachable), *rest]))
-    refused = workspace.refused if workspace.error else None
-    if refused and (refused.columns or not _is_binary(refused.data)):
+    refused = workspace.refused
+    if refused and (refused.columns or not (refused.urls or _is_binary(refused.data))):
         upload = refused
     elif not (upload and upload.opened_as and upload.opened_as.identity == project.identity):
         return
-    asks = upload is refused and bool(upload.columns)
+    asks = upload is refused and bool(upload.columns and workspace.error)
     with st.expander(say("graph.reread"), expanded=asks, key=f"reread-{st.session_state.uploads}"):
         with st.container():
             st.text(upload.name)
@@ -75,13 +78,13 @@ def _show_reading(workspace: Workspace, run: Run) -> None:
         _choose_reading(workspace, upload)
 
 
-def _is_binary(data: bytes) -> bool:
+def _is_binary(data: bytes | Path) -> bool:
     """No choice of encoding would open such a file."""
-    return any(re.match(mark, data) for mark in SIGNATURES.values())
+    return isinstance(data, Path) or any(re.match(mark, data) for mark in SIGNATURES.values())
 
 
 def _choose_reading(workspace: Workspace, upload: Upload) -> None:
-    prefix = f"read-{upload.name}-{len(upload.data)}-"
+    prefix = f"read-{upload.name}-{id(upload.data)}-"
 
     def read_again() -> None:
         chosen = {name: st.session_state.get(prefix + name) for name in vars(upload.options)}

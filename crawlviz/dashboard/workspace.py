@@ -15,7 +15,7 @@ from crawlviz.dashboard.sharing import open_shared, share_token
 from crawlviz.dashboard.storage import DAYS_KEPT
 from crawlviz.dashboard.stored_tab import StoredTab
 from crawlviz.errors import InputError
-from crawlviz.formats import AmbiguousColumns, ReadOptions, read_bytes
+from crawlviz.formats import AmbiguousColumns, Misread, NotLinks, Reading, ReadOptions, read_bytes, read_file
 from crawlviz.graph.model import LinkGraph
 from crawlviz.messages import say
 from crawlviz.player.payload import Played
@@ -29,17 +29,22 @@ class Upload:
     """A file sent, kept so that it can be read again in another way."""
 
     name: str
-    data: bytes
+    data: bytes | Path  # A path is a folder of HTML.
     options: ReadOptions = ReadOptions()  # noqa: RUF009
     columns: tuple[str, ...] = ()
     opened_as: Project | None = None  # As it was before the user changed anything.
+    doubtful: Reading | None = None  # It waits for the user to say whether it is right.
+    urls: list[str] | None = None  # If it is a list of URLs,
+    description: str = ""  # and of which kind.
 
 
 class Workspace:
     def __init__(self, secret: str = "") -> None:
         self.history = History(open_sample(OPENING_SAMPLE))
         self.upload: Upload | None = None  # The last file that opened.
-        self.refused: Upload | None = None  # The file that `error` is about.
+        self.refused: Upload | None = (
+            None  # A later one that didn't: `error` says why, or it waits for a choice.
+        )
         self.error = ""  # Why the last change was refused.
         self.notice = ""  # A message to show on the graph.
         self.tested_url = ""
@@ -85,25 +90,27 @@ class Workspace:
         self._waiting = upload
 
     def _read(self, upload: Upload, progress: Progress) -> None:
-        before, earlier = self.project, upload.opened_as
+        progress(0, say("graph.reading"))
+        upload.doubtful, upload.urls, self.error, self.refused = None, None, "", upload
         try:
-            progress(0, say("graph.reading"))
-            reading = read_bytes(upload.data, upload.options)
-            graph = replace(reading.graph, title=reading.graph.title or upload.name)
-            if rules := named_rules():
-                graph = replace(graph, settings={**graph.settings, "rules": rules})
-            progress(0.5, say("graph.laying_out"))
-            opened = Project.open(graph, notes=reading.summary())
-            self.apply(opened.with_choices(earlier, before) if earlier else opened)
-        except InputError as error:
-            if isinstance(error, AmbiguousColumns):
-                upload.columns = error.columns
-            self.error, self.refused = say("graph.refused", file=upload.name, why=str(error)), upload
-        else:
-            self.upload = replace(upload, columns=reading.columns, opened_as=opened)
-            if earlier and earlier.graph != before.graph:
-                self.notice = say("graph.replaced_edits")
+            if reading := _reading_of(upload):
+                progress(0.5, say("graph.laying_out"))
+                self.open_reading(upload, reading)
+        except (InputError, MemoryError) as error:
+            why = str(error) if isinstance(error, InputError) else say("machine.out_of_memory")
+            self.error = say("graph.refused", file=upload.name, why=why)
         self._waiting = None
+
+    def open_reading(self, upload: Upload, reading: Reading) -> None:
+        before, earlier = self.project, upload.opened_as
+        graph = replace(reading.graph, title=reading.graph.title or upload.name)
+        if rules := named_rules():
+            graph = replace(graph, settings={**graph.settings, "rules": rules})
+        opened = Project.open(graph, notes=reading.summary())
+        self.apply(opened.with_choices(earlier, before) if earlier else opened)
+        self.upload = replace(upload, opened_as=opened, doubtful=None)
+        if earlier and earlier.graph != before.graph:
+            self.notice = say("graph.replaced_edits")
 
     def run(self, progress: Progress = lambda *_: None) -> Run:
         return self.played(progress).whole
@@ -140,6 +147,23 @@ class Workspace:
         result = work()
         self._remembered[name] = inputs, result
         return result
+
+
+def _reading_of(upload: Upload) -> Reading | None:
+    """None if the user has something to choose first, which is then noted in `upload`."""
+    data, options = upload.data, upload.options
+    try:
+        reading = read_file(data, options) if isinstance(data, Path) else read_bytes(data, options)
+    except NotLinks as listing:
+        upload.columns, upload.description, upload.urls = listing.columns, listing.description, listing.read()
+        return None
+    except AmbiguousColumns as error:
+        upload.columns = error.columns
+        raise
+    except Misread as error:
+        reading = error.reading
+    upload.columns, upload.doubtful = reading.columns, reading if reading.doubts else None
+    return None if reading.doubts else reading
 
 
 def current_workspace() -> Workspace:
@@ -194,6 +218,6 @@ def _open_link(workspace: Workspace, token: str) -> bool:
 
 def _open_named_file(workspace: Workspace, path: Path) -> None:
     try:
-        workspace.open_upload(Upload(path.name, path.read_bytes()))
+        workspace.open_upload(Upload(path.name, path if path.is_dir() else path.read_bytes()))
     except OSError as error:
         workspace.error = say("file.unreadable", file=path.name, why=str(error.strerror))

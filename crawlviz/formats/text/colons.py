@@ -22,7 +22,7 @@ from crawlviz.messages import say
 
 # A colon inside a name, as in "https://" or "Help:Links", has no space after it.
 _ENTRY = re.compile(rf"({QUOTED}|\w+://\S+?|[^,;|\t]+?)(?::(?:\s|$)|：)(.*)|(\w+):([^:/]*)")
-_LIST_COMMA = re.compile(r"，|,\s|^[^/]*,|,(/|\w+://)")
+_LIST_COMMA = re.compile(r"[，、]|,\s|^[^/]*,|,(/|\w+://)")
 
 
 def has_colons(document: Document) -> bool:
@@ -60,7 +60,7 @@ def read(document: Document, options: ReadOptions) -> Reading:
         elif len(words(line)) == 1 and not _LIST_COMMA.search(line):
             source, targets = builder.add_page(unquoted(line)), []
         else:
-            raise InputError(f"Line {number} has no colon. Write it as page: link, link.")
+            raise InputError(say("refused.no_colon", line=number))
         link_count += len(targets)
         limits.check_link_count(link_count)
         builder.pages[source] += map(builder.add_page, targets)

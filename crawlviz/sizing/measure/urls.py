@@ -9,12 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawlviz.errors import InputError, require_whole
+from crawlviz.formats import read_urls
+from crawlviz.formats.crawlers.url_lists import WHOLE, kind_of_start, urls_in_lines
+from crawlviz.formats.document import HEAD_CHARACTERS
+from crawlviz.messages import say
 
 MAX_URLS = 10**12
 GENERATED_LENGTH = 51
 _SITE = "https://example.com/page/"
 _TAIL_DIGITS = 4
 BLOCK_CHARACTERS = 1 << 20  # Also the longest line.
+CHUNK_URLS = 10_000
 PILE_BYTES = 8 << 20
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # "surrogateescape" turns a bad byte into one of this range.
 
@@ -55,12 +60,16 @@ def urls_in_file(path: Path, progress: Callable[[float, str], object] = lambda *
     """
     try:
         if path.exists() and not path.is_file():
-            raise InputError(f"{path} must be an ordinary file, because each method reads it anew.")
+            raise InputError(say("url_file.not_ordinary", path=str(path)))
         size = path.stat().st_size
+        with path.open("rb") as file:
+            kind = kind_of_start(file.read(HEAD_CHARACTERS))
+        if kind == WHOLE:
+            return listed_urls(read_urls(path))
         with tempfile.TemporaryDirectory(prefix="crawlviz-") as folder:
             piles = [Path(folder, str(number)) for number in range(size // PILE_BYTES + 1)]
             checks = characters = 0
-            for urls in _read_chunks(path):
+            for urls in _url_chunks(path, kind):
                 _deal(urls, piles)
                 checks += len(urls)
                 characters += sum(map(len, urls)) + len(urls)
@@ -73,10 +82,23 @@ def urls_in_file(path: Path, progress: Callable[[float, str], object] = lambda *
                 distinct += len(lines)
                 utf8_bytes += sum(map(len, lines)) - len(lines)
     except OSError as error:
-        raise InputError(f"Can't count the URLs of {path}: {error.strerror}.") from None
+        raise InputError(say("url_file.unreadable", path=str(path), why=str(error.strerror))) from None
     if not distinct:
-        raise InputError(f"{path} has no URLs. It should have one on each line.")
-    return UrlStream(lambda: _read_chunks(path), checks, distinct, utf8_bytes / distinct)
+        raise InputError(say("url_file.empty", path=str(path)))
+    return UrlStream(lambda: _url_chunks(path, kind), checks, distinct, utf8_bytes / distinct)
+
+
+def listed_urls(urls: list[str]) -> UrlStream:
+    """URLs that are in memory already. There is at least one."""
+    distinct = set(urls)
+    length = sum(len(url.encode()) for url in distinct) / len(distinct)
+    starts = range(0, len(urls), CHUNK_URLS)
+    return UrlStream(lambda: (urls[at : at + CHUNK_URLS] for at in starts), len(urls), len(distinct), length)
+
+
+def _url_chunks(path: Path, kind: str | None) -> Iterator[list[str]]:
+    chunks = _read_chunks(path)
+    return chunks if kind is None else (list(urls_in_lines(kind, lines)) for lines in chunks)
 
 
 def _deal(urls: Iterable[str], piles: list[Path]) -> None:
@@ -100,11 +122,11 @@ def _read_chunks(path: Path) -> Iterator[list[str]]:
                 block += rest_of_line
                 if bad := _NOT_TEXT.search(block):
                     line = lines_before + block.count("\n", 0, bad.start()) + 1
-                    raise InputError(f"Line {line} of {path} is not UTF-8 text. Save it as plain UTF-8.")
+                    raise InputError(say("url_file.not_utf_8", line=line, path=str(path)))
                 lines_before += block.count("\n")
                 if len(rest_of_line) == BLOCK_CHARACTERS:
-                    raise InputError(f"{path} has a line of over a million characters. Put one URL a line.")
+                    raise InputError(say("url_file.long_line", path=str(path)))
                 # Files that were joined have byte order marks in the middle too.
                 yield list(filter(None, map(str.strip, block.replace("\ufeff", "").split("\n"))))
         except UnicodeError:
-            raise InputError(f"{path} starts as UTF-16 but is damaged. Save it as plain UTF-8.") from None
+            raise InputError(say("url_file.damaged", path=str(path))) from None

@@ -9,7 +9,7 @@ from crawlviz.dashboard.language import in_this_language
 from crawlviz.messages import say
 from crawlviz.sizing.measure import Measurement, measure
 from crawlviz.sizing.measure.limits import Limits, machine_limits
-from crawlviz.sizing.measure.urls import generated_urls
+from crawlviz.sizing.measure.urls import UrlStream, generated_urls
 from crawlviz.sizing.plan import Plan
 
 _MOST = Limits(memory_bytes=500e6, disk_bytes=500e6, seconds=180)
@@ -18,15 +18,16 @@ _VISITORS_KEPT = 100
 
 
 class Job(threading.Thread):
-    def __init__(self, plan: Plan, names: Sequence[str]) -> None:
+    def __init__(self, plan: Plan, names: Sequence[str], listed: UrlStream | None = None) -> None:
+        """With no `listed` URLs, it makes up those of the plan."""
         super().__init__(target=in_this_language(self._measure), daemon=True)
-        self.plan, self.names = plan, names
+        self.plan, self.names, self.listed = plan, names, listed
         self.progress = 0.0, say("measure.starting")
         self.is_stopped = False
         self.result: Measurement | None = None
 
     def _measure(self) -> None:
-        stream = generated_urls(self.plan.urls, self.plan.url_length)
+        stream = self.listed or generated_urls(self.plan.urls, self.plan.url_length)
         with suppress(CancelledError):
             self.result = measure(stream, self.names, self.plan.sizes, _limits(), self._report)
 
@@ -44,7 +45,7 @@ latest: dict[str, Job] = {}  # By visitor, so that a reload finds it again.
 _starting = threading.Lock()
 
 
-def start(visitor: str, plan: Plan, names: Sequence[str]) -> bool:
+def start(visitor: str, new: Job) -> bool:
     """False if another visitor is measuring. A visitor's own job is left to run."""
     with _starting:
         if running := [owner for owner, job in latest.items() if job.is_alive()]:
@@ -52,8 +53,8 @@ def start(visitor: str, plan: Plan, names: Sequence[str]) -> bool:
         latest.pop(visitor, None)
         if len(latest) >= _VISITORS_KEPT:
             del latest[next(iter(latest))]
-        latest[visitor] = Job(plan, names)
-        latest[visitor].start()
+        latest[visitor] = new
+        new.start()
         return True
 
 

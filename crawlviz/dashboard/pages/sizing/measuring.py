@@ -32,15 +32,15 @@ def show_measuring(plan: Plan) -> None:
             say("measure.start", urls=plan.urls), type="primary", disabled=not (allowed and names)
         )
     with st.container():
-        if pressed and allowed and not start(visitor, plan, names):
+        if pressed and allowed and not start(visitor, Job(plan, names)):
             st.warning(say("measure.busy"))
         job = latest.get(visitor)
         if job and job.is_alive():
             _show_progress(job)
         elif not allowed:
             st.info(say("measure.most", urls=MAX_URLS, length=MAX_URL_LENGTH))
-        elif job and job.result and _measured(job.plan) == _measured(plan):
-            _show_table(job.result)
+        elif job and job.result and not job.listed and _measured(job.plan) == _measured(plan):
+            show_measurement(job.result)
         else:
             st.caption(say("measure.was_stopped" if job and job.is_stopped else "measure.about"))
     st.caption(say("measure.command", length=GENERATED_LENGTH))
@@ -62,7 +62,7 @@ def _show_progress(job: Job) -> None:
     st.button(say("measure.stop"), on_click=job.stop)
 
 
-def _show_table(measurement: Measurement) -> None:
+def show_measurement(measurement: Measurement) -> None:
     rows, notes = [], []
     for name, result in measurement.methods.items():
         if isinstance(result, NotRun):
