@@ -1,4 +1,4 @@
-"""Size a Bloom filter from two of URL count, error rate and memory."""
+"""Choose and size a method from two of URL count, error rate and memory."""
 
 import argparse
 import json
@@ -8,9 +8,10 @@ import textwrap
 from crawlviz.cli.flags import count, flag_type, rate
 from crawlviz.cli.terminal import table
 from crawlviz.messages import format_bytes, format_count
-from crawlviz.sizing.advice import answer, missed_rate, recommend
+from crawlviz.methods import BloomFilter
+from crawlviz.sizing.advice import comparison, headline, missed_rate, recommend
 from crawlviz.sizing.plan import OVERRUNS, USUAL_URL_LENGTH, Plan, make_plan
-from crawlviz.sizing.snippets import snippets
+from crawlviz.sizing.snippets import WITH_LINES, snippets
 from crawlviz.units import parse_size
 
 _TEXT_WIDTH = 80
@@ -30,27 +31,35 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="L",
         help="characters in a URL, on average (default: %(default)s)",
     )
+    add("--method", choices=WITH_LINES, help="print the lines for this method, not the recommended one")
     add("--json", action="store_true", help="print data instead of a table")
 
 
 def execute(arguments: argparse.Namespace) -> int:
     plan = make_plan(arguments.urls, arguments.error_rate, arguments.memory, arguments.url_length)
-    print(json.dumps(plan.as_data()) if arguments.json else _describe(plan))
+    if arguments.json:
+        print(json.dumps(plan.as_data() | {"recommended": recommend(plan).method}))
+    else:
+        print(_describe(plan, arguments.method))
     return 0
 
 
-def _describe(plan: Plan) -> str:
+def _describe(plan: Plan, chosen: str | None) -> str:
     advice = recommend(plan)
+    method = chosen or advice.method
+    bits = f" ({plan.bits:,} {'bit' if plan.bits == 1 else 'bits'})" if advice.is_the_filter else ""
     characters = "character" if plan.url_length == 1 else "characters"
     parts = [
-        f"{answer(plan)} ({plan.bits:,} {'bit' if plan.bits == 1 else 'bits'}).",
-        _wrapped(missed_rate(plan) or ""),
+        f"{headline(plan, advice)}{bits}.",
         _wrapped(f"{advice.verdict} {advice.reason}"),
+        "" if advice.is_the_filter else _wrapped(comparison(plan)),
+        _wrapped(missed_rate(plan) or ""),
         f"Projected for URLs of {plan.url_length:,} {characters}:\n{_methods_table(plan)}",
-        f"Projected if more URLs come to the same Bloom filter:\n{_overrun_table(plan)}",
+        _overrun_table(plan) if method == BloomFilter.name else "",
+        f"Lines to paste for {method} (--method gives those for another):",
         *(
             f"{_wrapped(f'{snippet.title}: {snippet.note}')}\n{textwrap.indent(snippet.code, '    ')}"
-            for snippet in snippets(plan)
+            for snippet in snippets(plan, method)
         ),
     ]
     return "\n\n".join(filter(None, parts))
@@ -58,9 +67,10 @@ def _describe(plan: Plan) -> str:
 
 def _methods_table(plan: Plan) -> str:
     rows = [["method", "memory", "textbook", "final error rate", "URLs dropped"]]
-    for kind, each in plan.projections.items():
+    named = {kind.name: each for kind, each in plan.projections.items()} | {"Scrapy's own": plan.scrapy}
+    for name, each in named.items():
         sizes = each.bytes, math.ceil(each.payload_bytes)
-        rows.append([kind.name, *map(format_bytes, sizes), *each.losses()])
+        rows.append([name, *map(format_bytes, sizes), *each.losses()])
     return table(rows)
 
 
@@ -69,7 +79,7 @@ def _overrun_table(plan: Plan) -> str:
     for times in OVERRUNS[1:]:
         urls = f"{format_count(plan.urls * times)} ({times}x)"
         rows.append([urls, *plan.overrun(times).bloom.losses()])
-    return table(rows)
+    return f"Projected if more URLs come to the same Bloom filter:\n{table(rows)}"
 
 
 def _wrapped(text: str) -> str:

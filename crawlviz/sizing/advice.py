@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from crawlviz.messages import say
-from crawlviz.methods import BloomFilter, Md5Set, UrlSet
+from crawlviz.methods import METHODS, BloomFilter, Md5Set, UrlSet
 from crawlviz.methods.formulas import MAX_HASHES
 from crawlviz.methods.sqlite_table import SqliteTable
 from crawlviz.sizing.plan import Plan
@@ -20,6 +20,10 @@ class Advice:
     verdict: str
     reason: str
 
+    @property
+    def is_the_filter(self) -> bool:
+        return self.method == BloomFilter.name
+
 
 def answer(plan: Plan) -> str:
     """The figure that was asked for, in a sentence."""
@@ -27,6 +31,20 @@ def answer(plan: Plan) -> str:
     if rate is None:
         rate, message = plan.bloom.error_rate, "plan.rate"
     return say(message, urls=plan.urls, size=plan.bloom.bytes, rate=rate, hashes=plan.hashes)
+
+
+def headline(plan: Plan, advice: Advice) -> str:
+    """The size of the method that is recommended."""
+    if advice.is_the_filter:
+        return answer(plan)
+    size = plan.projections[METHODS[advice.method]].bytes
+    return say(f"headline.{advice.method}", urls=plan.urls, size=size)
+
+
+def comparison(plan: Plan) -> str:
+    """The Bloom filter that was asked about, for when another method is recommended."""
+    bloom = plan.bloom
+    return say("plan.comparison", size=bloom.bytes, bits=plan.bits, hashes=plan.hashes, rate=bloom.error_rate)
 
 
 def missed_rate(plan: Plan) -> str | None:

@@ -1,6 +1,8 @@
 """From two of URL count, error rate and memory to a Bloom filter, and what the other methods would need."""
 
+import hashlib
 import math
+import sys
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,7 +10,9 @@ from crawlviz.errors import InputError
 from crawlviz.messages import format_count, format_rate, say
 from crawlviz.methods import METHODS, BloomFilter, Kind, Sizes
 from crawlviz.methods.formulas import best_hashes, bits_for, error_rate_at, expected_false_positives
+from crawlviz.methods.growth import set_bytes
 from crawlviz.methods.memory import Kept
+from crawlviz.methods.stores.bit_array import MAX_REDIS_BITS
 from crawlviz.methods.stores.fingerprints import MD5_BITS
 
 USUAL_URL_LENGTH = 50
@@ -63,6 +67,18 @@ class Plan:
     def bloom(self) -> Projection:
         return self.projections[BloomFilter]
 
+    @property
+    def scrapy(self) -> Projection:
+        """Scrapy's own filter, a set of SHA-1 digests. A test holds this to a measurement of the real one."""
+        digest = hashlib.sha1().digest()
+        size = set_bytes(self.urls) + self.urls * sys.getsizeof(digest)
+        return Projection(size, self.urls * len(digest), 0.0, 0.0)
+
+    @property
+    def shards(self) -> int:
+        """The Redis keys that the Bloom filter needs."""
+        return math.ceil(self.bits / MAX_REDIS_BITS)
+
     def overrun(self, times: int) -> "Plan":
         """The same filter, when `times` as many URLs come as it was sized for."""
         return replace(self, urls=self.urls * times)
@@ -76,7 +92,8 @@ class Plan:
         for kind, projection in self.projections.items():
             array = kind.shape(self.sizes) if kind.view == "cells" else None
             methods[kind.name] = ({"bits": array[0], "hashes": array[1]} if array else {}) | vars(projection)
-        return {"urls": self.urls, "url_length": self.url_length, "methods": methods}
+        others = {"scrapy": vars(self.scrapy), "shards": self.shards}
+        return {"urls": self.urls, "url_length": self.url_length, "methods": methods, **others}
 
 
 def make_plan(

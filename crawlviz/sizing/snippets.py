@@ -1,68 +1,153 @@
-"""Lines to paste that build a planned filter. To add one, write its function and list it in `snippets`."""
+"""Lines to paste that put a method to work. To add one, write its function and list it in `_WRITERS`."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from crawlviz.messages import say
+from crawlviz.methods import BloomFilter, Md5Set, UrlSet
+from crawlviz.methods.sqlite_table import SqliteTable
 from crawlviz.methods.stores.bit_array import MAX_BITS, MAX_REDIS_BITS
 from crawlviz.sizing.plan import Plan
 
-_REDIS_MAX_CAPACITY = 2**30
-# Redis refuses a rate of 0 or 1, which a worked-out rate can round to.
-_REDIS_LEAST_RATE, _REDIS_MOST_RATE = 1e-15, 0.99
+_MODULE_MOST_URLS = 2**30
+# RedisBloom refuses a rate of 0, which a worked-out rate can round to, and quietly lowers one above 0.25.
+_MODULE_LEAST_RATE, _MODULE_MOST_RATE = 1e-15, 0.25
+_REDIS_URL = '"redis://127.0.0.1:6379/0"'
+_SHARED_QUEUE = [
+    'SCHEDULER = "scrapy_redis.scheduler.Scheduler"',
+    "SCHEDULER_PERSIST = True",
+    f"REDIS_URL = {_REDIS_URL}",
+]
 
 
 @dataclass(frozen=True)
 class Snippet:
     title: str
-    language: str
-    code: str
-    note: str
+    lines: list[str]
+    notes: list[str]
+    language: str = "python"
+
+    @property
+    def code(self) -> str:
+        return "\n".join(self.lines)
+
+    @property
+    def note(self) -> str:
+        return " ".join(self.notes)
 
 
-def snippets(plan: Plan) -> list[Snippet]:
-    return [write(plan) for write in (_python, _redis, _scrapy)]
+def snippets(plan: Plan, method: str = BloomFilter.name) -> list[Snippet]:
+    """`method` is one of `WITH_LINES`."""
+    return [snippet for write in _WRITERS[method] if (snippet := write(plan))]
 
 
-def _python(plan: Plan) -> Snippet:
-    filters = math.ceil(plan.bits / MAX_BITS)
+def _set_python(_: Plan) -> Snippet:
+    return Snippet("Python", _checking_a_set("url"), [say("snippet.check")])
+
+
+def _md5_python(_: Plan) -> Snippet:
+    lines = _checking_a_set("key", "    key = hashlib.md5(url.encode()).digest()")
+    return Snippet("Python", ["import hashlib", "", *lines], [say("snippet.check")])
+
+
+def _checking_a_set(key: str, *first: str) -> list[str]:
+    body = [*first, f"    was_seen = {key} in seen", f"    seen.add({key})", "    return was_seen"]
+    return ["seen = set()", "", "def check(url):", *body]
+
+
+def _own_scrapy(plan: Plan) -> Snippet:
+    line = 'DUPEFILTER_CLASS = "scrapy.dupefilters.RFPDupeFilter"'
+    return Snippet("Scrapy", [line], [say("snippet.scrapy_own", size=plan.scrapy.bytes)])
+
+
+def _own_scrapy_redis(_: Plan) -> Snippet:
+    lines = [*_SHARED_QUEUE, 'DUPEFILTER_CLASS = "scrapy_redis.dupefilter.RFPDupeFilter"']
+    return Snippet("scrapy-redis", lines, [say("snippet.scrapy_redis"), say("snippet.scrapy_redis_own")])
+
+
+def _sqlite_python(_: Plan) -> Snippet:
+    lines = ["from crawlviz import UrlManager", "", 'urls = UrlManager("crawl.sqlite")']
+    return Snippet("Python", lines, [say("snippet.url_manager")])
+
+
+def _sqlite_scrapy(_: Plan) -> Snippet:
+    lines = ['DUPEFILTER_CLASS = "crawlviz.scrapy.SqliteDupeFilter"', 'JOBDIR = "job"']
+    return Snippet("Scrapy", lines, [say("snippet.scrapy_sqlite")])
+
+
+def _bloom_python(plan: Plan) -> Snippet | None:
+    if plan.bits > MAX_BITS:
+        return None
     lines = [
         "from crawlviz import BloomFilter",
         "",
-        f"seen = BloomFilter(bits={math.ceil(plan.bits / filters):_}, hashes={plan.hashes})",
+        f"seen = BloomFilter(bits={plan.bits:_}, hashes={plan.hashes})",
     ]
-    note = say("snippet.python")
-    if filters > 1:
-        note += " " + say("snippet.python_split", most=MAX_BITS / 8, filters=filters)
-    return Snippet("Python", "python", "\n".join(lines), note)
+    return Snippet("Python", lines, [say("snippet.python")])
 
 
-def _redis(plan: Plan) -> Snippet:
-    reached = float(f"{plan.bloom.error_rate:.3g}")
-    rate = plan.asked_error_rate or min(max(reached, _REDIS_LEAST_RATE), _REDIS_MOST_RATE)
-    filters = math.ceil(plan.urls / _REDIS_MAX_CAPACITY)
-    key = "seen" if filters == 1 else "seen:0"
-    note = say("snippet.redis", key=key)
-    if filters > 1:
-        note += " " + say("snippet.redis_split", most=_REDIS_MAX_CAPACITY, last=filters - 1)
-    if plan.bits <= MAX_REDIS_BITS:
-        note += " " + say("snippet.any_redis")
-    line = f"BF.RESERVE {key} {rate} {math.ceil(plan.urls / filters)} NONSCALING"
-    return Snippet("Redis", "text", line, note)
+def _bloom_scrapy(plan: Plan) -> Snippet:
+    lines, notes = _bloom_settings(plan), [say("snippet.scrapy")]
+    if plan.bits > MAX_BITS:
+        lines += [f"CRAWLVIZ_REDIS_URL = {_REDIS_URL}", 'CRAWLVIZ_REDIS_KEY = "seen"', *_shards_setting(plan)]
+        notes += [say("snippet.scrapy_in_redis", most=MAX_BITS / 8), *_shards_note(plan)]
+    return Snippet("Scrapy", lines, notes)
 
 
-def _scrapy(plan: Plan) -> Snippet:
-    filters = math.ceil(plan.bits / MAX_BITS)
-    bits = math.ceil(plan.bits / filters)
+def _bloom_scrapy_redis(plan: Plan) -> Snippet:
+    lines = [*_SHARED_QUEUE, *_bloom_settings(plan), *_shards_setting(plan)]
+    notes = [say("snippet.scrapy_redis"), *_shards_note(plan), say("snippet.scrapy_redis_cluster")]
+    return Snippet("scrapy-redis", lines, notes)
+
+
+def _bloom_redis(plan: Plan) -> Snippet:
+    shards = f" shards={plan.shards}," if plan.shards > 1 else ""
     lines = [
-        'DUPEFILTER_CLASS = "crawlviz.scrapy.BloomDupeFilter"',
-        f"CRAWLVIZ_BLOOM_BITS = {bits:_}",
-        f"CRAWLVIZ_BLOOM_HASHES = {plan.hashes}",
-        f"CRAWLVIZ_BLOOM_CAPACITY = {math.ceil(plan.urls / filters):_}",
+        "from crawlviz.redis import RedisBloomFilter",
+        "",
+        "seen = RedisBloomFilter(",
+        f"    bits={plan.bits:_}, hashes={plan.hashes},{shards}",
+        f'    url={_REDIS_URL}, key="seen",',
+        ")",
     ]
-    note = say("snippet.scrapy")
+    return Snippet("Redis", lines, [say("snippet.python"), say("snippet.any_redis"), *_shards_note(plan)])
+
+
+def _bloom_module(plan: Plan) -> Snippet:
+    rate = max(plan.asked_error_rate or float(f"{plan.bloom.error_rate:.3g}"), _MODULE_LEAST_RATE)
+    filters = math.ceil(plan.urls / _MODULE_MOST_URLS)
+    key = "seen" if filters == 1 else "seen:0"
+    notes = [say("snippet.module", key=key)]
+    if rate > _MODULE_MOST_RATE:
+        notes.append(say("snippet.module_capped", most=_MODULE_MOST_RATE))
     if filters > 1:
-        note += " " + say("snippet.scrapy_split", most=MAX_BITS / 8, filters=filters)
-    sharing = "snippet.scrapy_shared" if bits <= MAX_REDIS_BITS else "snippet.scrapy_unshared"
-    note += " " + say(sharing, most=MAX_REDIS_BITS / 8)
-    return Snippet("Scrapy", "python", "\n".join(lines), note)
+        notes.append(say("snippet.module_split", most=_MODULE_MOST_URLS, last=filters - 1))
+    line = f"BF.RESERVE {key} {min(rate, _MODULE_MOST_RATE)} {math.ceil(plan.urls / filters)} NONSCALING"
+    return Snippet("RedisBloom", [line], notes, "text")
+
+
+def _bloom_settings(plan: Plan) -> list[str]:
+    return [
+        'DUPEFILTER_CLASS = "crawlviz.scrapy.BloomDupeFilter"',
+        f"CRAWLVIZ_BLOOM_BITS = {plan.bits:_}",
+        f"CRAWLVIZ_BLOOM_HASHES = {plan.hashes}",
+        f"CRAWLVIZ_BLOOM_CAPACITY = {plan.urls:_}",
+    ]
+
+
+def _shards_setting(plan: Plan) -> list[str]:
+    return [f"CRAWLVIZ_REDIS_SHARDS = {plan.shards}"] if plan.shards > 1 else []
+
+
+def _shards_note(plan: Plan) -> list[str]:
+    return [say("snippet.shards", most=MAX_REDIS_BITS / 8, shards=plan.shards)] if plan.shards > 1 else []
+
+
+_WRITERS: dict[str, list[Callable[[Plan], Snippet | None]]] = {
+    UrlSet.name: [_set_python, _own_scrapy, _own_scrapy_redis],
+    Md5Set.name: [_md5_python, _own_scrapy, _own_scrapy_redis],
+    BloomFilter.name: [_bloom_python, _bloom_scrapy, _bloom_scrapy_redis, _bloom_redis, _bloom_module],
+    SqliteTable.name: [_sqlite_python, _sqlite_scrapy],
+}
+WITH_LINES = tuple(_WRITERS)

@@ -51,9 +51,9 @@ class Effort:
     is_long: bool
 
     @classmethod
-    def of(cls, trials: Trials, filters: int, fewest: int = FEWEST_SEEDS) -> "Effort":
+    def of(cls, trials: Trials, filters: int, fewest: int = FEWEST_SEEDS, most: int = MOST_SEEDS) -> "Effort":
         affordable = WORK_BUDGET // max(1, trials.cost * filters)
-        round_number = min(MOST_SEEDS, affordable) // fewest * fewest
+        round_number = min(most, affordable) // fewest * fewest
         return cls(max(fewest, round_number), affordable < fewest)
 
 

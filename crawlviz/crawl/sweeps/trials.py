@@ -31,9 +31,12 @@ class Trials:
         return int(found_taken(all_positions(self.checked, bits, hashes, seed)).all(axis=1).sum())
 
     def pages_lost(self, bits: int, hashes: int, seed: int) -> int:
+        return len(self.loss(bits, hashes, seed))
+
+    def loss(self, bits: int, hashes: int, seed: int) -> Loss:
         """The false positives and the pages cut off, if the filter drove."""
         if not self.false_positives(bits, hashes, seed):
-            return 0
+            return Loss([], {})
         # A mistake changes what is checked after it, so only a real crawl can tell the rest.
         sizes = replace(self._sizes, bloom_bits=bits, bloom_hashes=hashes, hash_seed=seed)
-        return len(Loss.of(self._pages, find_outcome(self._pages, self._start, self._settings, sizes)))
+        return Loss.of(self._pages, find_outcome(self._pages, self._start, self._settings, sizes))

@@ -1,94 +1,96 @@
-"""A Bloom filter in plain Redis: the bits in a string, and what they mean in a hash beside it."""
+"""A Bloom filter in plain Redis, on one server or a cluster."""
 
-import os
-import re
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any, Self
-from urllib.parse import urlsplit
+
+import mmh3
 
 from crawlviz.errors import InputError, require_whole
-from crawlviz.live.filters.header import make_header, require_agreement, whole_field
+from crawlviz.live.filters.redis_client import Call, RedisClient
+from crawlviz.live.filters.redis_keys import FilterKeys
 from crawlviz.methods.formulas import MAX_HASHES
 from crawlviz.methods.hashing import MAX_SEED, positions
 from crawlviz.methods.stores.bit_array import MAX_REDIS_BITS
+from crawlviz.methods.stores.fast_bits import all_positions
 
-try:
-    from redis import Redis, RedisError
-    from redis.backoff import NoBackoff
-    from redis.retry import Retry
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        'The Redis filter needs the redis package. In a clone of crawlviz, run: pip install ".[redis]"',
-        name=error.name,
-    ) from error
+MAX_SHARDS = 16_384  # A cluster's slots.
+_POSITIONS_AT_ONCE = 4_000  # Redis serves nobody else while a script runs, and this is a few milliseconds.
 
-TIMEOUT_SECONDS = 10
-
-
-# Given the last position and a header, makes the filter unless either key exists. Returns what is there.
-_OPEN = """
-local bits, header = KEYS[1], KEYS[2]
-if redis.call('EXISTS', bits, header) == 0 then
-    redis.call('SETBIT', bits, ARGV[1], 0)
-    redis.call('HSET', header, unpack(ARGV, 2))
-end
-return {
-    redis.call('TYPE', header).ok == 'hash' and redis.call('HGETALL', header) or {},
-    redis.call('TYPE', bits).ok == 'string' and redis.call('STRLEN', bits) or 0,
-}
-"""
-
-# Given the filter's id, bytes and last known count, and then a URL's positions, returns {seen, count}.
+# Its one argument is words, since each further one costs the client more than all its hashing: the filter's
+# id, the shard's bytes and last known count, the hashes, and every position of some URLs.
+# Returns a 1 for each URL seen and a 0 for each new one, a space, and the count. A repeat writes nothing.
 # Returns nil if the filter is gone, or has gone back in time, as after a restart from an old snapshot.
 _CHECK = """
-local bits, header = KEYS[1], KEYS[2]
-if redis.call('HGET', header, 'id') ~= ARGV[1]
-    or redis.call('STRLEN', bits) ~= tonumber(ARGV[2])
-    or tonumber(redis.call('HGET', header, 'stored')) < tonumber(ARGV[3])
-then
+local header, bits, word = KEYS[1], KEYS[2], string.gmatch(ARGV[1], '%S+')
+local id, stored = unpack(redis.call('HMGET', header, 'id', 'stored'))
+if id ~= word() or redis.call('STRLEN', bits) ~= tonumber(word()) or tonumber(stored) < tonumber(word()) then
     return nil
 end
-local seen = 1
-for i = 4, #ARGV do
-    if redis.call('SETBIT', bits, ARGV[i], 1) == 0 then seen = 0 end
+local hashes, answers, new = tonumber(word()), {}, 0
+for first in word do
+    local seen = true
+    for i = 1, hashes do
+        local position = i == 1 and first or word()
+        seen = seen and redis.call('GETBIT', bits, position) == 1
+        if not seen then redis.call('SETBIT', bits, position, '1') end
+    end
+    answers[#answers + 1] = seen and '1' or '0'
+    if not seen then new = new + 1 end
 end
-return {seen, redis.call('HINCRBY', header, 'stored', 1 - seen)}
+if new > 0 then stored = string.format('%d', redis.call('HINCRBY', header, 'stored', new)) end
+return table.concat(answers) .. ' ' .. stored
 """
 
 
 class RedisBloomFilter:
-    """`BloomFilter`, bit for bit, shared by all who give the same `url` and `key`.
+    """A Bloom filter shared by all who give the same `url` and `key`. In one shard it is `BloomFilter`, bit for bit.
 
-    `stored` is how many URLs all workers had been told were new, as of this worker's last check.
+    `bits` are divided among `shards` keys, and each URL belongs to one of them.
+    `stored` is how many URLs all workers had been told were new, as of this worker's last check in each shard.
     Raises `ConnectionError` when Redis fails, and `InputError` when `key` holds anything but this filter.
     """
 
-    def __init__(self, bits: int, hashes: int, seed: int = 0, *, url: str, key: str) -> None:
-        require_whole("bits in one Redis key", bits, 1, MAX_REDIS_BITS)
+    def __init__(self, bits: int, hashes: int, seed: int = 0, *, url: str, key: str, shards: int = 1) -> None:
+        _require_shape(bits, shards)
         require_whole("hashes", hashes, 1, MAX_HASHES)
         require_whole("seed", seed, 0, MAX_SEED)
         if not isinstance(key, str) or not key:
             raise InputError(f"key must be text that names the filter in Redis, not {key!r}.")
-        self.bits = bits
-        self.hashes = hashes
-        self.seed = seed
-        self._bytes = (bits + 7) // 8
-        self._keys = [key, f"{key}:header"]
-        self._where = f"The Redis key {key!r}"
+        self.bits, self.hashes, self.seed, self.shards = bits, hashes, seed, shards
         self._client = RedisClient(url)
         try:
-            self._id, self.stored = self._open()
+            self._keys = FilterKeys(self._client, key, bits, hashes, seed, shards)
         except BaseException:
             self.close()
             raise
 
+    @property
+    def stored(self) -> int:
+        return sum(self._keys.counts)
+
     def check(self, url: str) -> bool:
         """Say whether any worker has seen `url`, and remember it."""
-        places = positions(url, self.bits, self.hashes, self.seed)
-        reply = self._client.run(_CHECK, self._keys, [self._id, self._bytes, self.stored, *places])
-        if reply is None:
-            raise InputError(f"{self._where} was deleted, evicted or rolled back, and has forgotten URLs.")
-        seen, self.stored = reply
-        return bool(seen)
+        shard = self._shard_of(url)
+        call = self._call(shard, positions(url, self._keys.shard_bits, self.hashes, self.seed))
+        return self._answers(shard, self._client.run(call)) == "1"
+
+    def check_all(self, urls: Iterable[str]) -> list[bool]:
+        """The answers of `check` for each URL in turn, with hundreds in a round trip.
+
+        If it raises, any of the URLs may have been stored: take them all for new.
+        """
+        if isinstance(urls, str):
+            raise InputError("urls must be a list of URLs, not one string. For one URL, use check.")
+        remaining, answers = iter(urls), []
+        while chunk := list(islice(remaining, _POSITIONS_AT_ONCE // self.hashes)):
+            answers += self._check_chunk(chunk)
+        return answers
+
+    def delete(self) -> None:
+        """Remove the filter from Redis. Every worker's next check raises `InputError`."""
+        self._keys.delete()
 
     def close(self) -> None:
         """Disconnect. The filter stays in Redis."""
@@ -100,62 +102,42 @@ class RedisBloomFilter:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _open(self) -> tuple[str, int]:
-        # The id tells this filter from an empty one that another worker makes after Redis has lost it.
-        wanted = make_header(self.bits, self.hashes, self.seed)
-        wanted.update(id=os.urandom(8).hex(), stored=0)
-        fields: list[str | int] = [part for pair in wanted.items() for part in pair]
-        reply, length = self._client.run(_OPEN, self._keys, [self.bits - 1, *fields])
-        found = dict(zip(reply[::2], reply[1::2], strict=True))
-        require_agreement(found, wanted, self._where)
-        if length != self._bytes or "id" not in found:
+    def _shard_of(self, url: str) -> int:
+        # The 32-bit hash is another function than the positions', so a shard's URLs use all of its bits.
+        return mmh3.mmh3_32_uintdigest(url.encode(), self.seed) % self.shards
+
+    def _check_chunk(self, urls: list[str]) -> list[bool]:
+        rows_of = defaultdict(list)
+        for row, url in enumerate(urls):
+            rows_of[self._shard_of(url)].append(row)
+        places = all_positions(urls, self._keys.shard_bits, self.hashes, self.seed)
+        calls = [self._call(shard, places[rows].ravel().tolist()) for shard, rows in rows_of.items()]
+        seen = [False] * len(urls)
+        for (shard, rows), reply in zip(rows_of.items(), self._client.run_all(calls), strict=True):
+            for row, answer in zip(rows, self._answers(shard, reply), strict=True):
+                seen[row] = answer == "1"
+        return seen
+
+    def _call(self, shard: int, places: list[int]) -> Call:
+        keys = self._keys
+        words = keys.id, keys.shard_bytes, keys.counts[shard], self.hashes, *places
+        return Call(_CHECK, keys.shards[shard], [" ".join(map(str, words))])
+
+    def _answers(self, shard: int, reply: Any) -> str:
+        if reply is None:
             raise InputError(
-                f"{self._where} is damaged: part of it was deleted, evicted or changed. "
-                f"To start afresh, delete it and {self._keys[1]!r}."
+                f"{self._keys.where} was deleted, evicted or rolled back, and has forgotten URLs."
             )
-        return found["id"], whole_field(found, "stored", self._where)
+        answers, count = str(reply).split()
+        self._keys.counts[shard] = int(count)
+        return answers
 
 
-class RedisClient:
-    """A connection that runs each script once, or fails."""
-
-    def __init__(self, url: str) -> None:
-        try:
-            _require_address(url)
-            self._redis = Redis.from_url(
-                url,
-                # If only the reply was lost, a second try would find the first one's bits and say "seen".
-                retry=Retry(NoBackoff(), retries=0),
-                socket_timeout=TIMEOUT_SECONDS,
-                socket_connect_timeout=TIMEOUT_SECONDS,
-                decode_responses=True,
-                encoding_errors="replace",
-            )
-            pool = self._redis.connection_pool
-            pool.connection_class(**pool.connection_kwargs)  # Tries the URL's options, without connecting.
-        except (ValueError, TypeError):
-            # The URL may hold a password, and the parser's own message may quote part of it.
-            raise InputError(
-                "The Redis URL must look like redis://:password@host:6379/0, rediss://host or unix:///path, "
-                "with any punctuation in the password percent-encoded, and only options that redis-py knows."
-            ) from None
-
-    def run(self, script: str, keys: list[str], arguments: list[str | int]) -> Any:
-        """One round trip. Redis lets no other command in while a script runs."""
-        try:
-            return self._redis.eval(script, len(keys), *keys, *map(str, arguments))
-        except RedisError as error:
-            raise ConnectionError(f"Redis failed: {error}") from error
-
-    def close(self) -> None:
-        self._redis.connection_pool.disconnect()
-
-
-def _require_address(url: str) -> None:
-    """Given no host, or a mistyped database, the redis package would quietly try this machine, or database 0."""
-    parts = urlsplit(url)
-    address = parts.path if parts.scheme == "unix" else parts.hostname
-    password_taken_for_address = url.count("@") > parts.netloc.count("@")
-    bad_database = parts.scheme != "unix" and not re.fullmatch(r"/?\d*/?", parts.path)
-    if not address or password_taken_for_address or bad_database:
-        raise ValueError
+def _require_shape(bits: int, shards: int) -> None:
+    require_whole("shards", shards, 1, MAX_SHARDS)
+    require_whole("bits", bits, shards, MAX_REDIS_BITS * MAX_SHARDS)
+    if shards < (needed := -(-bits // MAX_REDIS_BITS)):
+        raise InputError(
+            f"The bits in one Redis key go up to {MAX_REDIS_BITS:,}, "
+            f"so {bits:,} need at least {needed} shards, not {shards}."
+        )

@@ -1,20 +1,17 @@
-"""Scrapy's test for a repeated request, answered by a Bloom filter."""
+"""Scrapy's test for a repeated request, answered by a Bloom filter or by SQLite."""
 
-import json
 import logging
-import zlib
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NoReturn, Self
 
 from crawlviz.errors import InputError
-from crawlviz.files import save_bytes
-from crawlviz.live.filters.header import make_header, require_agreement, whole_field
-from crawlviz.methods.bloom import BloomFilter
+from crawlviz.live.filters.job import JobFilter
+from crawlviz.live.filters.sqlite import SqliteFilter
 from crawlviz.methods.formulas import expected_false_positives
 from crawlviz.units import parse_count
 
 try:
-    from scrapy import Request
+    from scrapy import Request, Spider, signals
     from scrapy.crawler import Crawler
     from scrapy.dupefilters import RFPDupeFilter
     from scrapy.utils.defer import deferred_from_coro
@@ -29,48 +26,12 @@ if TYPE_CHECKING:
     from crawlviz.live.filters.redis import RedisBloomFilter
 
 logger = logging.getLogger("crawlviz.scrapy")
-_LONGEST_HEADER = 4096
 
 
-class JobFilter:
-    """A filter in memory. Given a `path`, it outlasts a pause there: one line of JSON, and then the bits."""
+class _DupeFilter(RFPDupeFilter):
+    """Scrapy's own filter, with another store in place of its set of fingerprints."""
 
-    def __init__(self, bits: int, hashes: int, path: Path | None) -> None:
-        self.stored = 0
-        self._bloom = BloomFilter(bits, hashes)
-        self._header = make_header(bits, hashes, self._bloom.seed)
-        self._path = path
-        if path and path.exists():
-            self._load(path)
-
-    def check(self, url: str) -> bool:
-        seen = self._bloom.check(url)
-        self.stored += not seen
-        return seen
-
-    def close(self) -> None:
-        if self._path:
-            self._save(self._path)
-
-    def _load(self, path: Path) -> None:
-        with path.open("rb") as file:
-            try:
-                found = dict(json.loads(file.readline(_LONGEST_HEADER)))
-            except (ValueError, TypeError, RecursionError):
-                found = {}
-            require_agreement(found, self._header, str(path))
-            self.stored = whole_field(found, "stored", str(path))
-            array = self._bloom.array  # Filled in place: there may be no room for a second copy.
-            if file.readinto(array) != len(array) or file.read(1) or zlib.crc32(array) != found.get("crc32"):
-                raise InputError(f"{path} is damaged: its bits are not those that were saved.")
-
-    def _save(self, path: Path) -> None:
-        header = self._header | {"stored": self.stored, "crc32": zlib.crc32(self._bloom.array)}
-        save_bytes(path, json.dumps(header).encode() + b"\n", self._bloom.array)
-
-
-class BloomDupeFilter(RFPDupeFilter):
-    """Scrapy's own filter, with a Bloom filter in place of its set of fingerprints."""
+    _filter: "JobFilter | SqliteFilter | RedisBloomFilter"
 
     def __init__(self, crawler: Crawler) -> None:
         debug = crawler.settings.getbool("DUPEFILTER_DEBUG")
@@ -78,32 +39,32 @@ class BloomDupeFilter(RFPDupeFilter):
         assert crawler.stats
         self._crawler = crawler
         self._stats = crawler.stats
-        bits = _count_setting(crawler, "CRAWLVIZ_BLOOM_BITS")
-        hashes = _count_setting(crawler, "CRAWLVIZ_BLOOM_HASHES")
-        self._capacity = _count_setting(crawler, "CRAWLVIZ_BLOOM_CAPACITY")
-        self._filter = _open_filter(crawler, bits, hashes)
-        # False positives are never stored, so waiting for the capacity itself could take for ever.
-        refused = round(expected_false_positives(self._capacity, bits, hashes))
-        self._stored_when_full = min(self._capacity - refused, bits - 1)  # Each one stored takes a bit.
-        self._warned = False
         self._failure: Exception | None = None
+        self._reported = -1
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
     def open(self) -> None:
-        logger.info("The Bloom filter starts with %d requests stored.", self._filter.stored)
+        logger.info("The filter starts with %d requests stored.", self._filter.stored)
+        if getattr(self._filter, "was_killed", False):
+            logger.warning(
+                "This job was killed. The filter has kept every request, but Scrapy saves its queue only on a "
+                "clean stop, so what was queued may never be fetched. For every page, start a new JOBDIR."
+            )
         self._report()
 
     def request_seen(self, request: Request) -> bool:
         if not self._failure:  # Asking again could cost a time-out for every link.
+            key = self.fingerprinter.fingerprint(request).hex()
             try:
-                seen = self._filter.check(self.fingerprinter.fingerprint(request).hex())
-            except (ConnectionError, InputError) as error:
+                seen = self._check(key)
+            except (OSError, InputError) as error:
                 self._stop_crawl(error)
             else:
-                self._report()
+                if self._filter.stored != self._reported:
+                    self._report()
                 return seen
         self._stats.inc_value("crawlviz/unchecked")
         raise ConnectionError(f"{request} could not be checked, and is not queued. {self._failure}")
@@ -111,9 +72,95 @@ class BloomDupeFilter(RFPDupeFilter):
     def close(self, reason: str) -> None:
         self._filter.close()
 
+    def _check(self, key: str) -> bool:
+        return self._filter.check(key)
+
     def _report(self) -> None:
-        self._stats.set_value("crawlviz/stored", self._filter.stored)
-        if self._filter.stored > self._stored_when_full and not self._warned:
+        self._reported = self._filter.stored
+        self._stats.set_value("crawlviz/stored", self._reported)
+
+    def _stop_crawl(self, error: Exception) -> None:
+        """Left alone, Scrapy would log each exception, run out of requests and call that "finished"."""
+        self._failure = error
+        logger.critical("Stopping the crawl, since the filter can't answer. %s", error)
+        assert self._crawler.engine
+        deferred_from_coro(self._crawler.engine.close_spider_async(reason="dupefilter_error"))
+
+
+class SqliteDupeFilter(_DupeFilter):
+    """Exact, and on disk: in `JOBDIR`, or else in a temporary file."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._filter = SqliteFilter(_job_file(crawler, "crawlviz.sqlite"))
+
+    @classmethod
+    def from_spider(cls, spider: Spider) -> NoReturn:
+        raise InputError(
+            "Workers can't share SqliteDupeFilter. With scrapy-redis, set DUPEFILTER_CLASS to "
+            "scrapy_redis.dupefilter.RFPDupeFilter, which is exact, or to crawlviz.scrapy.BloomDupeFilter."
+        )
+
+
+class BloomDupeFilter(_DupeFilter):
+    """A Bloom filter: in memory, or in Redis for many workers."""
+
+    def __init__(self, crawler: Crawler, *, _place: tuple[str, str] | None = None) -> None:
+        super().__init__(crawler)
+        self._bits = _count_setting(crawler, "CRAWLVIZ_BLOOM_BITS")
+        self._hashes = _count_setting(crawler, "CRAWLVIZ_BLOOM_HASHES")
+        self._capacity = _count_setting(crawler, "CRAWLVIZ_BLOOM_CAPACITY")
+        self._place = _place or _redis_place(crawler)
+        self._filter = self._open_filter()
+        self._is_cleared = self._warned = False
+        # False positives are never stored, so waiting for the capacity itself could take for ever.
+        refused = round(expected_false_positives(self._capacity, self._bits, self._hashes))
+        self._stored_when_full = min(self._capacity - refused, self._bits - 1)  # Each one stored takes a bit.
+
+    @classmethod
+    def from_spider(cls, spider: Spider) -> Self:
+        """For scrapy-redis, whose scheduler calls neither `open` nor `close`. A shared queue needs a shared filter."""
+        settings = spider.crawler.settings
+        if not (url := settings["CRAWLVIZ_REDIS_URL"] or settings["REDIS_URL"]):
+            raise InputError(
+                "With scrapy-redis the filter is kept in Redis: set REDIS_URL or CRAWLVIZ_REDIS_URL."
+            )
+        shared = cls(
+            spider.crawler, _place=(url, settings["CRAWLVIZ_REDIS_KEY"] or f"{spider.name}:crawlviz")
+        )
+        spider.crawler.signals.connect(shared._open_unless_cleared, signals.spider_opened)
+        spider.crawler.signals.connect(shared.close, signals.spider_closed)
+        return shared
+
+    def clear(self) -> None:
+        """For scrapy-redis, which calls it at either end of a crawl. So only the next request makes a new filter."""
+        if isinstance(self._filter, JobFilter | SqliteFilter):
+            raise InputError("Only a filter in Redis can be cleared.")
+        self._filter.delete()
+        self._is_cleared = True
+
+    def _open_unless_cleared(self) -> None:
+        if not self._is_cleared:  # Else it would report the last crawl's count.
+            self.open()
+
+    def _check(self, key: str) -> bool:
+        if self._is_cleared:
+            self._filter.close()
+            self._filter, self._is_cleared = self._open_filter(), False
+        return self._filter.check(key)
+
+    def _open_filter(self) -> "JobFilter | RedisBloomFilter":
+        if not self._place:
+            return JobFilter(self._bits, self._hashes, _job_file(self._crawler, "crawlviz.bloom"))
+        from crawlviz.live.filters.redis import RedisBloomFilter  # Only now is the redis package needed.
+
+        url, key = self._place
+        shards = _count_setting(self._crawler, "CRAWLVIZ_REDIS_SHARDS", default=1)
+        return RedisBloomFilter(self._bits, self._hashes, url=url, key=key, shards=shards)
+
+    def _report(self) -> None:
+        super()._report()
+        if self._reported > self._stored_when_full and not self._warned:
             self._warned = True
             self._stats.set_value("crawlviz/past_capacity", True)
             logger.warning(
@@ -121,28 +168,23 @@ class BloomDupeFilter(RFPDupeFilter):
                 self._capacity,
             )
 
-    def _stop_crawl(self, error: Exception) -> None:
-        """Left alone, Scrapy would log each exception, run out of requests and call that "finished"."""
-        self._failure = error
-        logger.critical("Stopping the crawl, since the Bloom filter can't answer. %s", error)
-        assert self._crawler.engine
-        deferred_from_coro(self._crawler.engine.close_spider_async(reason="dupefilter_error"))
+
+def _job_file(crawler: Crawler, name: str) -> Path | None:
+    folder = job_dir(crawler.settings)
+    return Path(folder, name) if folder else None
 
 
-def _open_filter(crawler: Crawler, bits: int, hashes: int) -> "JobFilter | RedisBloomFilter":
-    url, key = crawler.settings["CRAWLVIZ_REDIS_URL"], crawler.settings["CRAWLVIZ_REDIS_KEY"]
-    if url is None and key is None:
-        folder = job_dir(crawler.settings)
-        return JobFilter(bits, hashes, Path(folder, "crawlviz.bloom") if folder else None)
+def _redis_place(crawler: Crawler) -> tuple[str, str] | None:
+    url, key, shards = (crawler.settings[f"CRAWLVIZ_REDIS_{name}"] for name in ("URL", "KEY", "SHARDS"))
+    if url is None and key is None and shards is None:
+        return None
     if not url or not key:
         raise InputError("To keep the filter in Redis, set both CRAWLVIZ_REDIS_URL and CRAWLVIZ_REDIS_KEY.")
-    from crawlviz.live.filters.redis import RedisBloomFilter  # Only now is the redis package needed.
-
-    return RedisBloomFilter(bits, hashes, url=url, key=key)
+    return url, key
 
 
-def _count_setting(crawler: Crawler, name: str) -> int:
-    value = crawler.settings[name]
+def _count_setting(crawler: Crawler, name: str, default: int | None = None) -> int:
+    value = crawler.settings.get(name, default)
     try:
         if count := parse_count(str(value)):
             return count

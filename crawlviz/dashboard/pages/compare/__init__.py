@@ -7,6 +7,7 @@ import streamlit as st
 from crawlviz.crawl.run import Run
 from crawlviz.dashboard.charts import show_tabs
 from crawlviz.dashboard.pages.compare.methods import show_methods
+from crawlviz.dashboard.pages.compare.risk import show_risk
 from crawlviz.dashboard.pages.compare.shape import show_shape
 from crawlviz.dashboard.pages.compare.smallest import show_smallest
 from crawlviz.dashboard.pages.compare.sweeps import show_hashes, show_memory
@@ -36,6 +37,7 @@ def show_compare() -> None:
         "compare.methods": show_methods,
         "compare.memory": _show_memory_and_smallest,
         "compare.hashes": show_hashes,
+        "compare.risk": show_risk,
         "compare.shape": show_shape,
     }
     show_tabs("compare-view", views, run)

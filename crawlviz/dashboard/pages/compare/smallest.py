@@ -7,10 +7,12 @@ from crawlviz.crawl.sweeps.smallest import pages_allowed, search_effort, smalles
 from crawlviz.crawl.sweeps.spreads import USUAL_PERCENT
 from crawlviz.dashboard.pages.compare.work import crawl_of, trials_of, worked_out
 from crawlviz.dashboard.pages.play import play_page
+from crawlviz.dashboard.pages.sizing.lines import show_snippets
 from crawlviz.dashboard.widgets import kept
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.messages import say
 from crawlviz.methods import BloomFilter
+from crawlviz.sizing.plan import USUAL_URL_LENGTH, Plan
 
 
 def show_smallest(run: Run) -> None:
@@ -52,7 +54,11 @@ def show_smallest(run: Run) -> None:
         st.warning(say("smallest.unlucky_seed", seed=seed, lost=lost))
     else:
         st.markdown(say("smallest.your_seed", seed=seed, lost=lost))
-    if st.button(say("smallest.apply"), type="primary"):
+    with st.container(horizontal=True):
+        is_applied = st.button(say("smallest.apply"), type="primary")
+        with st.popover(say("sizing.snippets")):
+            show_snippets(Plan(pages, found.bits, found.hashes, USUAL_URL_LENGTH), BloomFilter.name)
+    if is_applied:
         current_workspace().change(
             lambda project: project.with_bits(found.bits).with_settings(
                 method=BloomFilter.name, bloom_hashes=found.hashes

@@ -1,18 +1,18 @@
-"""The Size a filter page: the Bloom filter for a crawl of any size, beside every other method."""
+"""The Size a filter page: the method for a crawl of any size, beside every other."""
 
 import streamlit as st
 
 from crawlviz.dashboard.charts import show_tabs
 from crawlviz.dashboard.pages.sizing.inputs import ask_for_plan
+from crawlviz.dashboard.pages.sizing.lines import show_lines
 from crawlviz.dashboard.pages.sizing.measuring import show_measuring
 from crawlviz.dashboard.pages.sizing.methods import show_methods, show_overruns, show_scales
 from crawlviz.dashboard.widgets import show_error
 from crawlviz.errors import InputError
 from crawlviz.messages import say
-from crawlviz.sizing.advice import answer, missed_rate, recommend
+from crawlviz.sizing.advice import comparison, headline, missed_rate, recommend
 from crawlviz.sizing.claims import checked_claims
 from crawlviz.sizing.plan import Plan
-from crawlviz.sizing.snippets import snippets
 
 
 def sizing_page() -> st.Page:
@@ -30,7 +30,7 @@ def show_sizing() -> None:
         "sizing.methods": show_methods,
         "sizing.scales": show_scales,
         "sizing.overruns": show_overruns,
-        "sizing.snippets": _show_snippets,
+        "sizing.snippets": show_lines,
         "sizing.claims": _show_claims,
         "sizing.measure": show_measuring,
     }
@@ -41,19 +41,14 @@ def _show_answer(plan: Plan) -> None:
     """These sentences are made from numbers, never from typed text, so Markdown is safe."""
     advice = recommend(plan)
     with st.container(gap="xsmall"):
-        st.subheader(answer(plan), anchor=False)
-        each = f"{plan.bits / plan.urls:,.2f}"
-        projected = say("sizing.projected", bits=plan.bits, each=each, rate=plan.bloom.error_rate)
+        st.subheader(headline(plan, advice), anchor=False)
+        if advice.is_the_filter:
+            each = f"{plan.bits / plan.urls:,.2f}"
+            projected = say("sizing.projected", bits=plan.bits, each=each, rate=plan.bloom.error_rate)
+        else:
+            projected = f"{say('sizing.projected_other', length=plan.url_length)} {comparison(plan)}"
         st.caption(f"{projected} {missed_rate(plan) or ''}")
         st.info(f"**{advice.verdict}** {advice.reason}")
-
-
-def _show_snippets(plan: Plan) -> None:
-    for snippet in snippets(plan):
-        with st.container(gap="xsmall"):
-            st.markdown(f"**{snippet.title}**")
-            st.code(snippet.code, snippet.language, wrap_lines=True)
-            st.caption(snippet.note)
 
 
 def _show_claims(_: Plan) -> None:

@@ -20,6 +20,10 @@ _FIELDS = {
 
 def ask_for_plan() -> Plan:
     """Draw every input, and only then read them, so that a refused value leaves them all on screen."""
+    pages = current_workspace().project.graph.pages
+    _offer("sizing.urls", f"{len(pages):,}" if pages else _FIELDS["sizing.urls"][0])
+    # Names such as "/books" would make whole URLs look cheap.
+    _offer("sizing-graph-length", "://" in next(iter(pages), ""))
     with st.sidebar:
         first = next(iter(_FIELDS))
         unknown = st.radio(
@@ -30,6 +34,8 @@ def ask_for_plan() -> Plan:
             for label, (opening, meaning) in reversed(_FIELDS.items())
             if label != unknown
         }
+        if pages and "sizing.urls" in typed:
+            st.caption(say("sizing.from_graph", urls=len(pages)))
         url_length = _ask_for_url_length()
     return make_plan(
         parse_count(typed["sizing.urls"]) if "sizing.urls" in typed else None,
@@ -37,6 +43,14 @@ def ask_for_plan() -> Plan:
         parse_size(typed["sizing.memory"]) if "sizing.memory" in typed else None,
         url_length,
     )
+
+
+def _offer(key: str, value: object) -> None:
+    """Make a widget follow the graph, for as long as the user leaves it as it was offered."""
+    inputs = current_workspace().inputs
+    offered = inputs.get(f"{key}-offered")
+    if value != offered and st.session_state.get(key, inputs.get(key, offered)) == offered:
+        st.session_state[key] = inputs[key] = inputs[f"{key}-offered"] = value
 
 
 def _ask_for_url_length() -> int:

@@ -40,9 +40,10 @@ _FIGURES = {
 def show_methods(plan: Plan) -> None:
     table, chart = st.columns([5, 6], gap="large")
     with table:
+        named = {kind.label(): each for kind, each in plan.projections.items()}
         rows = [
-            [kind.label(), *(figure.format(figure.of(projection)) for figure in _FIGURES.values())]
-            for kind, projection in plan.projections.items()
+            [name, *(figure.format(figure.of(projection)) for figure in _FIGURES.values())]
+            for name, projection in (named | {say("sizing.scrapy_own"): plan.scrapy}).items()
         ]
         show_table([say("column.method"), *map(say, _FIGURES)], rows)
         st.caption(say("sizing.methods_note", length=plan.url_length))

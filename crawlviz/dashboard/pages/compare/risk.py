@@ -1,0 +1,92 @@
+"""Pages at risk: what a real crawler can expect, though it loses other pages than the player does."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+
+import altair as alt
+import streamlit as st
+
+from crawlviz.crawl.run import Progress, Run
+from crawlviz.crawl.sweeps.risk import Risk, as_in_scrapy, pages_at_risk, risk_effort
+from crawlviz.crawl.sweeps.spreads import USUAL_PERCENT, Spread
+from crawlviz.crawl.sweeps.trials import Trials
+from crawlviz.dashboard.charts import chart_of, colour_of, show_chart
+from crawlviz.dashboard.pages.compare.work import crawl_of, trials_of, worked_out
+from crawlviz.dashboard.widgets import kept
+from crawlviz.graph.labels import short_labels
+from crawlviz.graph.shape import find_shape
+from crawlviz.messages import say
+from crawlviz.methods import BloomFilter
+
+_PAGES_SHOWN = 500
+_MOST_BARS = 30
+_HEIGHT = 340
+
+
+def show_risk(run: Run) -> None:
+    bits, hashes = run.sizes.bloom_bits, run.sizes.bloom_hashes
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        st.markdown(say("risk.title", bits=bits, hashes=hashes), width="content")
+        like_scrapy = st.toggle(say("risk.scrapy_order"), key=kept("compare-scrapy-order", True))
+    effort = risk_effort(trials_of(run))
+
+    def work(progress: Progress) -> tuple[Risk, Mapping[str, int] | None]:
+        pages = run.graph.pages
+        trials = Trials(pages, run.start, as_in_scrapy(run.settings)) if like_scrapy else trials_of(run)
+        return pages_at_risk(trials, bits, hashes, effort.seeds, progress), find_shape(
+            pages, run.start
+        ).cuts_off
+
+    inputs = crawl_of(run), bits, hashes, like_scrapy
+    if (found := worked_out("risk", inputs, work, effort.is_long, say("risk.measure"))) is None:
+        return
+    risk, behind = found
+    if not risk.lost:
+        st.markdown(say("risk.none", seeds=effort.seeds))
+        return
+    spread, table = st.columns([2, 3], gap="large")
+    with spread:
+        _show_spread(risk.losses)
+    with table:
+        _show_pages(risk, behind)
+    st.caption(say("risk.note", seeds=effort.seeds))
+
+
+def _show_spread(losses: Spread) -> None:
+    seeds, worst = len(losses.counts), max(losses.counts)
+    usual = {"percent": USUAL_PERCENT, "usual": losses.percentile(USUAL_PERCENT)}
+    st.markdown(say("risk.spread", mean=round(losses.mean, 1), worst=worst, **usual))
+    width = math.ceil((worst + 1) / _MOST_BARS)
+    bars = Counter(count // width * width for count in losses.counts)
+    rows = [{"lost": lost, "share": bars[lost] / seeds} for lost in range(0, worst + 1, width)]
+    title = say("risk.wide_bars", width=width) if width > 1 else say("sweep.pages_lost")
+    x = alt.X("lost:O", title=title).axis(labelAngle=0, labelOverlap=True, labelSeparation=6)
+    y = alt.Y("share:Q", title=say("risk.share_axis")).axis(format="~%")
+    chart = chart_of(rows).mark_bar(color=colour_of(BloomFilter)).encode(x=x, y=y)
+    show_chart(chart, description=say("risk.chart"), height=_HEIGHT - 40)
+
+
+def _show_pages(risk: Risk, behind: Mapping[str, int] | None) -> None:
+    def harm(page: str) -> tuple[int, int]:
+        return risk.refused[page] * (1 + (behind or {}).get(page, 0)), risk.lost[page]
+
+    pages = sorted(risk.lost, key=harm, reverse=True)[:_PAGES_SHOWN]
+    seeds = len(risk.losses.counts)
+    lost, refused, hanging = say("risk.lost"), say("risk.refused"), say("risk.behind")
+    table: dict[str, list[str] | list[float]] = {
+        say("column.page"): short_labels(pages),
+        lost: [100 * risk.lost[page] / seeds for page in pages],
+        refused: [100 * risk.refused[page] / seeds for page in pages],
+    }
+    if behind is not None:
+        table[hanging] = [behind.get(page, 0) for page in pages]
+    columns = {
+        lost: st.column_config.NumberColumn(format="%.1f%%", help=say("risk.lost_help")),
+        refused: st.column_config.NumberColumn(format="%.1f%%", help=say("risk.refused_help")),
+        hanging: st.column_config.NumberColumn(help=say("risk.behind_help")),
+    }
+    st.dataframe(table, column_config=columns, height=_HEIGHT, row_height=30)
+    st.caption(say("risk.shown", shown=len(pages), pages=len(risk.lost)))
+    if behind is None:
+        st.caption(say("risk.too_deep"))
