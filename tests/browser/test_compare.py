@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from crawlviz.crawl.run import Run
 from crawlviz.dashboard.project import OPENING_SAMPLE
 from crawlviz.dashboard.workspace import open_sample
+from crawlviz.graph.shape import find_shape
 from crawlviz.methods import Bitmap, BloomFilter
 from tests.browser.driver import Tab, serve_dashboard
 
@@ -15,6 +16,7 @@ from tests.browser.driver import Tab, serve_dashboard
 VIEWS = {
     "Memory and loss": "Take the size as approximate",
     "Number of hashes": "The filter watches an exact crawl",
+    "Pages at risk": re.compile("each a whole crawl|hash seeds lost a page"),
     "Shape of the graph": "that can be reached from the start",
     "Methods": "Every figure is measured",
 }
@@ -48,9 +50,26 @@ def test_the_smallest_filter_is_applied_in_one_click(tab):
     expect(tab.page.get_by_text("That is 2 of the 23 pages")).to_be_visible()
     answer = tab.page.get_by_role("heading", name="bits")
     expect(answer).to_have_text("136 bits (17 B), 4 hashes")
+    tab.page.get_by_role("button", name="Lines to paste").click()
+    expect(tab.page.get_by_text("seen = BloomFilter(bits=136, hashes=4)")).to_be_visible()
+    tab.page.keyboard.press("Escape")
     tab.press("Apply in the player")
     expect(tab.page.get_by_role("spinbutton", name="Bits", exact=True)).to_have_value("136")
     expect(tab.page.get_by_role("spinbutton", name="Hashes", exact=True)).to_have_value("4")
+
+
+def test_the_page_at_most_risk_is_named_with_the_pages_that_hang_on_it(tab):
+    project = open_sample(OPENING_SAMPLE)
+    behind = find_shape(project.graph.pages, Run(project.graph, project.settings).start).cuts_off
+    compare(tab, "Pages at risk")
+    cells = tab.page.get_by_test_id("stDataFrame").locator("tbody tr").first.locator("td")
+    expect(cells).to_have_count(4)
+    (page,) = [page for page in behind if page.endswith(cells.first.text_content())]
+    expect(cells.last).to_have_text(str(behind[page]))
+    spread = tab.page.get_by_text("A crawl loses")
+    in_scrapys_order = spread.text_content()
+    tab.page.get_by_text("Crawl in Scrapy's order").click()
+    expect(spread).not_to_have_text(in_scrapys_order)
 
 
 @pytest.mark.parametrize(

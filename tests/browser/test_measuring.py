@@ -1,12 +1,13 @@
 from playwright.sync_api import expect
 
+from crawlviz.messages import format_count
 from tests.browser.test_sizing import open_sizing, type_in
 
 
 def open_measuring(tab, urls):
     open_sizing(tab)
     type_in(tab, "URL count", f"{urls}")
-    expect(tab.page.get_by_role("heading", name="URLs at 1%")).to_be_visible()
+    expect(tab.page.get_by_role("heading", name=f"{format_count(urls)} URLs")).to_be_visible()
     tab.page.get_by_role("tab", name="Measure it").click()
     button = tab.button(f"Measure {urls:,} URLs")
     expect(button).to_be_visible()

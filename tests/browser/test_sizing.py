@@ -15,15 +15,32 @@ def expect_answer(tab, words):
     expect(tab.page.get_by_role("heading", name=words)).to_be_visible()
 
 
-def test_it_opens_on_the_answer_and_every_view_shows(tab):
+def test_it_follows_the_loaded_graph_until_a_count_is_typed(tab):
     open_sizing(tab)
+    expect_answer(tab, "23 URLs: a set of")
+    tab.page.get_by_role("tab", name="Lines to paste").click()
+    expect(tab.page.get_by_text("seen = set()")).to_be_visible()
+    for links, answer in ((b"a,b", "2 URLs: a set of"), (b"a,b\nb,c", "500 URLs: a set of")):
+        tab.page.get_by_role("link", name="Play").click()
+        expect(tab.player).to_be_visible()
+        tab.upload(f"{len(links)}.csv", b"source,target\n" + links)
+        expect(tab.page.get_by_text(f"{len(links)}.csv").first).to_be_visible()
+        open_sizing(tab)
+        expect_answer(tab, answer)
+        type_in(tab, "URL count", "500")
+        expect_answer(tab, "500 URLs")
+
+
+def test_every_view_shows(tab):
+    open_sizing(tab)
+    type_in(tab, "URL count", "100M")
     expect_answer(tab, "100 million URLs at 1%: a Bloom filter of 119.8 MB, with 7 hashes")
-    expect(tab.page.get_by_test_id("stDataFrame").locator("tbody tr")).to_have_count(8)
+    expect(tab.page.get_by_test_id("stDataFrame").locator("tbody tr")).to_have_count(10)
     expect(tab.page.get_by_test_id("stVegaLiteChart")).to_be_visible()
     views = {
         "A thousand to ten billion": "9.59 bits a URL",
         "If more URLs come": "size for the high end",
-        "Lines to paste": "BF.RESERVE seen 0.01 100000000 NONSCALING",
+        "Lines to paste": "seen = BloomFilter(bits=958_505_838, hashes=7)",
         "Common claims": "36.8% of them are dropped",
         "Measure it": "Measure 100,000,000 URLs",
     }
@@ -35,16 +52,16 @@ def test_it_opens_on_the_answer_and_every_view_shows(tab):
 def test_inputs_survive_a_visit_to_another_page(tab):
     open_sizing(tab)
     type_in(tab, "URL count", "1e4")
-    expect_answer(tab, "10,000 URLs at 1%")
+    expect_answer(tab, "10,000 URLs: a set of")
     tab.page.get_by_test_id("stRadio").get_by_text("Error rate").click()
-    expect_answer(tab, "10,000 URLs in 120.0 MB")
+    expect(tab.page.get_by_text("a Bloom filter of 120.0 MB")).to_be_visible()
     expect(tab.page.get_by_text("an exact method fits")).to_be_visible()
     tab.page.get_by_role("link", name="Play").click()
     expect(tab.player).to_be_visible()
     open_sizing(tab)
-    expect_answer(tab, "10,000 URLs in 120.0 MB")
+    expect(tab.page.get_by_text("a Bloom filter of 120.0 MB")).to_be_visible()
     tab.page.get_by_test_id("stRadio").get_by_text("Memory").click()
-    expect_answer(tab, "10,000 URLs at 1%")
+    expect(tab.page.get_by_text("a Bloom filter of 12.0 kB")).to_be_visible()
 
 
 def test_a_refused_value_is_quoted_as_typed_and_can_be_put_right(tab):

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import given, settings
 
 from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import Settings
+from crawlviz.crawl.sweeps.risk import pages_at_risk
 from crawlviz.crawl.sweeps.smallest import pages_allowed, smallest_filter
 from crawlviz.crawl.sweeps.spreads import (
     FEWEST_SEEDS,
@@ -92,3 +94,14 @@ def test_more_work_means_fewer_seeds_and_then_asking_first():
     assert Effort.of(trials, filters=10) == Effort(MOST_SEEDS, is_long=False)
     assert Effort.of(trials, filters=1000) == Effort(10, is_long=False)
     assert Effort.of(trials, filters=100_000) == Effort(FEWEST_SEEDS, is_long=True)
+
+
+@settings(deadline=None, derandomize=True, max_examples=30)
+@given(graphs, crawl_settings(["bloom"]))
+def test_the_risk_adds_up_the_runs_of_each_seed(graph, chosen):
+    runs = [Run(graph, replace(chosen, hash_seed=seed)) for seed in range(4)]
+    trials = Trials(graph.pages, runs[0].start, chosen)
+    risk = pages_at_risk(trials, chosen.bloom_bits, chosen.bloom_hashes, seeds=4)
+    assert risk.losses.counts == [len(run.loss) for run in runs]
+    assert risk.lost == Counter(page for run in runs for page in run.loss.pages)
+    assert risk.refused == Counter(page for run in runs for page in run.loss.false_positives)

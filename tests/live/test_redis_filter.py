@@ -10,7 +10,7 @@ import pytest
 
 from crawlviz import BloomFilter, InputError
 from crawlviz.redis import RedisBloomFilter
-from tests.live.redis_server import PASSWORD, running_redis
+from tests.live.redis_server import PASSWORD, contents, running_redis
 from tests.support import FIXTURES, ROOT
 
 URLS = [f"https://example.com/é/{i}" for i in range(400)]
@@ -32,10 +32,6 @@ def server(tmp_path):
 
 def open_filter(server, bits=1001, hashes=3, seed=5):
     return RedisBloomFilter(bits, hashes, seed, url=server.url, key="seen")
-
-
-def contents(server):
-    return {key: server.client.dump(key) for key in server.client.keys()}  # noqa: SIM118
 
 
 def test_answers_and_bits_are_those_of_the_local_filter(server):
@@ -84,7 +80,7 @@ def test_version_1_opens(server):
     [
         ("PING", {"bits": 1002}, "bits=1001, not 1002"),
         ("PING", {"hashes": 4, "seed": 0}, "hashes=3, not 4; seed=5, not 0"),
-        ("HSET seen:header version 2", {}, "has version 2"),
+        ("HSET seen:header version 3", {}, "has version 3"),
         ("HSET seen:header stored many", {}, "'stored' is not a whole number"),
         ("HDEL seen:header id", {}, "is damaged"),
         ("DEL seen", {}, "deleted, evicted or changed"),
@@ -137,7 +133,7 @@ def test_a_lost_reply_is_an_error_and_not_a_second_try(server):
         with listener.accept()[0] as near, socket.create_connection(("127.0.0.1", server.port)) as far:
 
             def relay_replies():
-                while (reply := far.recv(65536)) and reply != b"*2\r\n:0\r\n:1\r\n":  # New, and 1 stored.
+                while (reply := far.recv(65536)) and reply != b"$3\r\n0 1\r\n":  # New, and 1 stored.
                     near.sendall(reply)
                 near.shutdown(socket.SHUT_RDWR)
 
@@ -184,7 +180,7 @@ def test_a_key_that_is_not_a_name_is_refused(server, key):
 
 
 def test_more_bits_than_a_key_holds_are_refused(server):
-    with pytest.raises(InputError, match=r"bits in one Redis key .* to 4,294,967,296"):
+    with pytest.raises(InputError, match=r"bits in one Redis key .* to 4,294,967,296, .* at least 2 shards"):
         open_filter(server, bits=2**32 + 1)
 
 

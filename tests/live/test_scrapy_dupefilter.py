@@ -1,45 +1,14 @@
-import json
-import os
-import subprocess
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
 
-from crawlviz import InputError
-from crawlviz.live.filters.scrapy import JobFilter
-from crawlviz.sizing.plan import make_plan
-from crawlviz.sizing.snippets import snippets
 from tests.live.redis_server import PASSWORD, running_redis
-from tests.support import FIXTURES, ROOT
+from tests.live.spiders import finish, lines_for, start_spider
 
 PAGES = 12
 EVERY_PAGE = list(range(PAGES))
-VERSION_1 = (FIXTURES / "stored" / "scrapy-job-v1.bloom").read_bytes()
-SPIDER = """
-import json, scrapy
-
-class Site(scrapy.Spider):
-    name = "site"
-
-    async def start(self):
-        yield scrapy.Request(self.home)
-
-    def parse(self, response):
-        yield from response.follow_all(css="a")
-
-    def closed(self, reason):
-        stats = self.crawler.stats.get_stats() | {"reason": reason}
-        print(json.dumps(stats, default=str))
-"""
-# Nothing listens, and nothing goes through a proxy.
-ISOLATION = "TELNETCONSOLE_ENABLED = REMOTE_CONTROL_ENABLED = HTTPPROXY_ENABLED = False"
-
-
-def scrapy_snippet(urls, error_rate):
-    return next(snippet for snippet in snippets(make_plan(urls, error_rate)) if snippet.title == "Scrapy")
 
 
 @pytest.fixture
@@ -66,26 +35,9 @@ def site():
 
 @pytest.fixture
 def crawl(site, tmp_path):
-    """Runs Scrapy with the very lines that the sizing page gives."""
-
-    def crawl(start=0, **settings):
-        lines = [scrapy_snippet(1000, 1e-9).code, ISOLATION, *(f"{k} = {v!r}" for k, v in settings.items())]
-        (tmp_path / "pasted.py").write_text("\n".join(lines))
-        (tmp_path / "spider.py").write_text(SPIDER)
-        env = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-        env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), env.get("PYTHONPATH")]))
-        env["SCRAPY_SETTINGS_MODULE"] = "pasted"
-        command = [
-            sys.executable,
-            "-B",
-            "-m",
-            "scrapy",
-            "runspider",
-            "spider.py",
-            f"-ahome={site.url}/{start}",
-        ]
-        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300)
-        return SimpleNamespace(log=done.stderr, stats=json.loads(done.stdout or "{}"))
+    def crawl(start=0, method="bloom", **settings):
+        crawl.process = start_spider(tmp_path, f"{site.url}/{start}", lines_for("Scrapy", method), **settings)
+        return finish(crawl.process)
 
     return crawl
 
@@ -165,36 +117,24 @@ def test_a_bad_setting_is_named_before_anything_is_fetched(site, crawl, settings
     assert site.fetched == []
 
 
-def test_a_job_file_of_version_1_opens(tmp_path):
-    (path := tmp_path / "crawlviz.bloom").write_bytes(VERSION_1)
-    job = JobFilter(128, 3, path)
-    assert job.stored == 2
-    assert [job.check(url) for url in ("/a", "/b", "/c")] == [True, True, False]
+@pytest.mark.parametrize("method", ["bloom", "sqlite"])
+def test_a_killed_job_remembers_every_request_and_warns_of_the_queue(site, crawl, method):
+    site.before_page[5] = lambda: crawl.process.kill()
+    assert crawl(method=method, JOBDIR="job").stats == {}
+    done = crawl(start=6, method=method, JOBDIR="job")
+    assert site.fetched == EVERY_PAGE
+    assert done.stats["crawlviz/stored"] == PAGES
+    assert "This job was killed" in done.log
 
 
-@pytest.mark.parametrize(
-    ("data", "cause"),
-    [
-        (VERSION_1.replace(b'"version": 1', b'"version": 2'), "has version 2"),
-        (VERSION_1.replace(b'"hashes": 3', b'"hashes": 4'), "hashes=4, not 3"),
-        (VERSION_1[:-1], "is damaged"),
-        (VERSION_1[:-1] + b"\xff", "is damaged"),
-        (VERSION_1 + b"\0", "is damaged"),
-        (b"", "not a crawlviz Bloom filter"),
-        (b"7\n", "not a crawlviz Bloom filter"),
-    ],
-)
-def test_another_or_a_damaged_job_file_is_refused_and_left_alone(tmp_path, data, cause):
-    (path := tmp_path / "crawlviz.bloom").write_bytes(data)
-    with pytest.raises(InputError, match=cause):
-        JobFilter(128, 3, path)
-    assert path.read_bytes() == data
+def test_a_paused_job_in_sqlite_goes_on(site, crawl):
+    crawl(method="sqlite", CLOSESPIDER_PAGECOUNT=4)
+    assert len(site.fetched) < PAGES
+    assert "killed" not in crawl(method="sqlite").log
+    assert site.fetched == EVERY_PAGE
 
 
-def test_the_note_gives_the_caveat_and_the_limits():
-    assert "not the same ones as the dashboard" in scrapy_snippet(10**8, 0.01).note
-    assert "set CRAWLVIZ_REDIS_URL" in scrapy_snippet(10**8, 0.01).note
-    assert "too large to share in Redis" in scrapy_snippet(10**9, 0.01).note
-    huge = scrapy_snippet(10**10, 0.01)
-    assert "BITS = 31_950_194_592\n" in huge.code
-    assert "among 3 crawls" in huge.note
+@pytest.mark.parametrize(("method", "settings"), [("set", {}), ("sqlite", {"JOBDIR": None})])
+def test_the_lines_for_an_exact_method_run(site, crawl, method, settings):
+    assert crawl(method=method, **settings).stats["dupefilter/filtered"] == 25
+    assert site.fetched == EVERY_PAGE

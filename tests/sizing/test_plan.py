@@ -1,6 +1,7 @@
 import pytest
 
 from crawlviz.errors import InputError
+from crawlviz.methods.memory import look_inside
 from crawlviz.sizing.advice import answer, missed_rate, recommend
 from crawlviz.sizing.claims import checked_claims
 from crawlviz.sizing.plan import make_plan
@@ -61,9 +62,39 @@ def test_a_filter_that_outgrows_a_laptop_says_so():
     assert "needs a machine with 12.0 GB" in recommend(make_plan(10**10, 0.01)).reason
 
 
-def test_plain_redis_is_offered_while_one_key_holds_the_filter():
-    notes = [snippets(make_plan(urls, 0.01))[1].note for urls in (10**8, 10**9)]
-    assert ["RedisBloomFilter" in note for note in notes] == [True, False]
+@pytest.mark.parametrize(("bits", "shards"), [(2**32, None), (2**32 + 8, 2), (23 * 2**32, 23)])
+def test_shards_are_printed_once_one_key_is_too_small(bits, shards):
+    plan, settings = make_plan(10**9, memory=bits // 8), {}
+    exec(code_for("scrapy-redis", plan), settings)
+    assert settings.get("CRAWLVIZ_REDIS_SHARDS") == shards
+    assert (f"shards={shards}," in code_for("Redis", plan)) == bool(shards)
+
+
+@pytest.mark.parametrize("method", ["set", "md5"])
+def test_the_lines_for_a_set_run(method):
+    names = {}
+    exec(snippets(make_plan(1000, 0.01), method)[0].code, names)
+    assert list(map(names["check"], ["/a", "/b", "/a"])) == [False, False, True]
+
+
+def test_the_lines_for_sqlite_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(snippets(make_plan(1000, 0.01), "sqlite")[0].code, names)
+    with names["urls"] as urls:
+        urls.add("/a")
+        assert urls.take() == "/a"
+
+
+def test_scrapys_row_is_what_its_real_filter_takes():
+    scrapy = pytest.importorskip("scrapy", minversion="2.19")
+    from scrapy.dupefilters import RFPDupeFilter
+
+    own = RFPDupeFilter()
+    for i in range(6000):
+        own.request_seen(scrapy.Request(f"https://example.com/{i}"))
+    measured = look_inside([own]).memory.bytes - look_inside([RFPDupeFilter()]).memory.bytes
+    assert make_plan(6000, 0.01).scrapy.bytes == pytest.approx(measured, rel=0.02)
 
 
 def test_the_python_lines_run():
@@ -73,10 +104,10 @@ def test_the_python_lines_run():
     assert (seen.bits, seen.hashes, seen.check("/a"), seen.check("/a")) == (9586, 7, False, True)
 
 
-def test_a_plan_too_large_for_one_python_filter_is_split():
-    python = snippets(make_plan(10**10, 0.01))[0]
-    assert "bits=31_950_194_592," in python.code
-    assert "make 3 like this one" in python.note
+def test_a_plan_too_large_for_one_process_gets_only_lines_for_redis():
+    plan = make_plan(10**10, 0.01)
+    assert "Python" not in [snippet.title for snippet in snippets(plan)]
+    assert code_for("Scrapy", plan).endswith('CRAWLVIZ_REDIS_KEY = "seen"\nCRAWLVIZ_REDIS_SHARDS = 23')
 
 
 @pytest.mark.parametrize(
@@ -84,12 +115,12 @@ def test_a_plan_too_large_for_one_python_filter_is_split():
     [
         ({"urls": 10**8, "error_rate": 0.01}, "seen 0.01 100000000"),
         ({"urls": 10**10, "error_rate": 0.01}, "seen:0 0.01 1000000000"),
-        ({"urls": 10**8, "memory": 1}, "seen 0.99 100000000"),
+        ({"urls": 10**8, "memory": 1}, "seen 0.25 100000000"),
         ({"urls": 1, "memory": 10**12}, "seen 1e-15 1"),
     ],
 )
 def test_the_redis_line_stays_within_what_redis_takes(given, words):
-    assert code_for("Redis", make_plan(**given)) == f"BF.RESERVE {words} NONSCALING"
+    assert code_for("RedisBloom", make_plan(**given)) == f"BF.RESERVE {words} NONSCALING"
 
 
 def test_the_claims_get_their_verdicts():

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -20,13 +21,31 @@ def test_the_json_has_every_method(capsys):
     }
     assert (plan["methods"]["bitmap"]["bits"], plan["methods"]["bitmap"]["hashes"]) == (958_505_838, 1)
     assert plan["methods"]["file"]["bytes"] == 81 * 10**8
+    assert (plan["recommended"], plan["shards"], plan["scrapy"]["payload_bytes"]) == ("bloom", 1, 20 * 10**8)
 
 
 def test_ten_billion_urls_can_be_planned_on_any_machine(capsys):
     assert main(["plan", "--urls", "1e10", "--error-rate", "1%"]) == 0
     out = capsys.readouterr().out
     assert out.startswith("10 billion URLs at 1%: a Bloom filter of 12.0 GB, with 7 hashes")
-    assert "BF.RESERVE" in out
+    assert "shards=23" in out
+
+
+@pytest.mark.parametrize(
+    ("flags", "headline", "filters"),
+    [
+        ("--urls 5M --error-rate 0.1%", "5 million URLs: a set of", {"RFP"}),
+        ("--urls 5M --error-rate 0.1% --method bloom", "5 million URLs: a set of", {"Bloom"}),
+        ("--urls 10M --error-rate 1%", "10 million URLs: a set of MD5", {"RFP"}),
+        ("--urls 100M --error-rate 1%", "100 million URLs at 1%: a Bloom filter", {"Bloom"}),
+        ("--urls 100M --memory 12MB", "100 million URLs: SQLite", {"Sqlite"}),
+    ],
+)
+def test_the_headline_and_the_lines_are_for_the_recommended_method(capsys, flags, headline, filters):
+    assert main(["plan", *flags.split()]) == 0
+    out = capsys.readouterr().out
+    assert out.startswith(headline)
+    assert set(re.findall(r"(\w+)DupeFilter", out)) == filters
 
 
 @pytest.mark.parametrize(

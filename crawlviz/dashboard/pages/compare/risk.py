@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import altair as alt
 import streamlit as st
@@ -74,7 +74,7 @@ def _show_pages(risk: Risk, behind: Mapping[str, int] | None) -> None:
     pages = sorted(risk.lost, key=harm, reverse=True)[:_PAGES_SHOWN]
     seeds = len(risk.losses.counts)
     lost, refused, hanging = say("risk.lost"), say("risk.refused"), say("risk.behind")
-    table: dict[str, list[str] | list[float]] = {
+    table: dict[str, Sequence[str | float]] = {
         say("column.page"): short_labels(pages),
         lost: [100 * risk.lost[page] / seeds for page in pages],
         refused: [100 * risk.refused[page] / seeds for page in pages],
