@@ -5,8 +5,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from crawlviz import InputError
+from crawlviz import BloomFilter, InputError
 from crawlviz.live.filters.job import JobFilter
 from crawlviz.live.filters.sqlite import SqliteFilter
 from tests.support import FIXTURES
@@ -97,3 +99,10 @@ def test_another_database_is_refused_and_left_alone(path, script, cause):
     with pytest.raises(InputError, match=cause):
         SqliteFilter(path)
     assert path.read_bytes() == before
+
+
+@given(st.lists(st.text(), max_size=30), st.integers(1, 500), st.integers(1, 32))
+def test_a_job_answers_and_sets_bits_as_the_plain_filter_does(keys, bits, hashes):
+    job, plain = JobFilter(bits, hashes, None), BloomFilter(bits, hashes)
+    assert list(map(job.check, keys)) == list(map(plain.check, keys))
+    assert job._bloom.array == plain.array

@@ -45,9 +45,10 @@ def test_answers_and_bits_are_those_of_the_local_filter(server):
 
 def test_a_check_is_one_script(server):
     with open_filter(server) as shared:
+        shared.check("/the-first-sends-the-script")
         server.client.config_resetstat()
         shared.check("/a")
-    assert server.client.info("commandstats")["cmdstat_eval"]["calls"] == 1
+    assert server.client.info("commandstats")["cmdstat_evalsha"]["calls"] == 1
 
 
 def test_four_processes_are_never_both_told_that_a_url_is_new(server):

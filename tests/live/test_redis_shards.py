@@ -68,10 +68,11 @@ def test_shards_err_as_one_filter_of_their_size_would(server):
 
 def test_a_check_is_one_call_and_a_batch_one_for_each_shard(server):
     with open_filter(server) as shared:
+        shared.check("/the-first-sends-the-script")
         server.client.config_resetstat()
         shared.check("/a")
         shared.check_all(URLS[:400])
-    assert server.client.info("commandstats")["cmdstat_eval"]["calls"] == 1 + 4
+    assert server.client.info("commandstats")["cmdstat_evalsha"]["calls"] == 1 + 4
 
 
 def test_workers_that_start_together_are_never_both_told_that_a_url_is_new(nodes):
@@ -139,6 +140,15 @@ def test_a_filter_that_does_not_fit_is_refused_and_harms_nobody(nodes, shards, p
     assert list(contents(*nodes)) == [b"b"]
     for _ in range(2):  # One that is there needs no room.
         open_filter(nodes[0], shards, 8 * 20 * 10**6).close()
+
+
+def test_checks_go_on_after_redis_drops_its_scripts_and_connections(nodes):
+    with open_filter(nodes[0]) as shared:
+        shared.check_all(URLS[:20])
+        for node in nodes:
+            node.client.script_flush()
+            node.client.client_kill_filter(_type="normal", skipme=True)
+        assert shared.check_all(URLS[:40]) == [True] * 20 + [False] * 20
 
 
 def test_a_user_who_may_not_ask_for_info_still_gets_a_filter(server):

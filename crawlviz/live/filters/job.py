@@ -9,11 +9,13 @@ from typing import Any, BinaryIO
 from crawlviz.errors import InputError
 from crawlviz.files import save_bytes
 from crawlviz.live.filters.header import make_header, require_agreement, require_version, whole_field
+from crawlviz.live.filters.lanes import hasher
 from crawlviz.methods.bloom import BloomFilter
 
 _JOURNAL_FORMAT, _JOURNAL_VERSION = "crawlviz-journal", 1
 _LONGEST_HEADER = 4096
 _LEAST_JOURNAL_BYTES = 2**20
+_MASKS = tuple(0x80 >> bit for bit in range(8))
 
 
 class JobFilter:
@@ -23,6 +25,7 @@ class JobFilter:
         self.stored = 0
         self.was_killed = False
         self._bloom = BloomFilter(bits, hashes)
+        self._hashes_of = hasher(hashes, self._bloom.seed)
         self._header = make_header(bits, hashes, self._bloom.seed)
         self._path = path
         self._journal: FileIO | None = None
@@ -40,7 +43,13 @@ class JobFilter:
         if self._path and self._journal_room <= 0:
             self._save(self._path)
             self._start_journal(self._path)
-        if self._bloom.check(key):
+        array, bits, seen = self._bloom.array, self._bloom.bits, True
+        for each in self._hashes_of(key.encode()):  # `BloomFilter.check`, without its calls.
+            offset, mask = (bit := each % bits) >> 3, _MASKS[bit & 7]
+            if not array[offset] & mask:
+                array[offset] |= mask
+                seen = False
+        if seen:
             return True
         if self._journal:
             line = f"{key}\n".encode()

@@ -8,17 +8,18 @@ from typing import Any, Self
 import mmh3
 
 from crawlviz.errors import InputError, require_whole
+from crawlviz.live.filters.lanes import hasher
 from crawlviz.live.filters.redis_client import Call, RedisClient
 from crawlviz.live.filters.redis_keys import FilterKeys
 from crawlviz.methods.formulas import MAX_HASHES
-from crawlviz.methods.hashing import MAX_SEED, positions
+from crawlviz.methods.hashing import MAX_SEED
 from crawlviz.methods.stores.bit_array import MAX_REDIS_BITS
 from crawlviz.methods.stores.fast_bits import all_positions
 
 MAX_SHARDS = 16_384  # A cluster's slots.
 _POSITIONS_AT_ONCE = 4_000  # Redis serves nobody else while a script runs, and this is a few milliseconds.
 
-# Its one argument is words, since each further one costs the client more than all its hashing: the filter's
+# Its one argument is words, which costs the client far less than many arguments: the filter's
 # id, the shard's bytes and last known count, the hashes, and every position of some URLs.
 # Returns a 1 for each URL seen and a 0 for each new one, a space, and the count. A repeat writes nothing.
 # Returns nil if the filter is gone, or has gone back in time, as after a restart from an old snapshot.
@@ -29,15 +30,18 @@ if id ~= word() or redis.call('STRLEN', bits) ~= tonumber(word()) or tonumber(st
     return nil
 end
 local hashes, answers, new = tonumber(word()), {}, 0
-for first in word do
-    local seen = true
-    for i = 1, hashes do
-        local position = i == 1 and first or word()
-        seen = seen and redis.call('GETBIT', bits, position) == 1
-        if not seen then redis.call('SETBIT', bits, position, '1') end
+for position in word do
+    local left = hashes
+    while left > 0 and redis.call('GETBIT', bits, position) == 1 do
+        left = left - 1
+        position = left > 0 and word()
     end
-    answers[#answers + 1] = seen and '1' or '0'
-    if not seen then new = new + 1 end
+    if left > 0 then
+        redis.call('SETBIT', bits, position, '1')
+        for _ = 2, left do redis.call('SETBIT', bits, word(), '1') end
+        new = new + 1
+    end
+    answers[#answers + 1] = left > 0 and '0' or '1'
 end
 if new > 0 then stored = string.format('%d', redis.call('HINCRBY', header, 'stored', new)) end
 return table.concat(answers) .. ' ' .. stored
@@ -59,6 +63,7 @@ class RedisBloomFilter:
         if not isinstance(key, str) or not key:
             raise InputError(f"key must be text that names the filter in Redis, not {key!r}.")
         self.bits, self.hashes, self.seed, self.shards = bits, hashes, seed, shards
+        self._hashes_of = hasher(hashes, seed)
         self._client = RedisClient(url)
         try:
             self._keys = FilterKeys(self._client, key, bits, hashes, seed, shards)
@@ -72,8 +77,8 @@ class RedisBloomFilter:
 
     def check(self, url: str) -> bool:
         """Say whether any worker has seen `url`, and remember it."""
-        shard = self._shard_of(url)
-        call = self._call(shard, positions(url, self._keys.shard_bits, self.hashes, self.seed))
+        shard, bits = self._shard_of(url), self._keys.shard_bits
+        call = self._call(shard, [each % bits for each in self._hashes_of(url.encode())])
         return self._answers(shard, self._client.run(call)) == "1"
 
     def check_all(self, urls: Iterable[str]) -> list[bool]:

@@ -1,9 +1,11 @@
 """A connection to one Redis, or to a whole Redis Cluster, that runs each script once or fails."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -12,7 +14,7 @@ from crawlviz.errors import InputError
 try:
     from redis import Redis, RedisCluster, RedisError
     from redis.backoff import NoBackoff
-    from redis.exceptions import AskError, RedisClusterException, ResponseError, TryAgainError
+    from redis.exceptions import AskError, NoScriptError, RedisClusterException, ResponseError, TryAgainError
     from redis.retry import Retry
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
@@ -22,7 +24,8 @@ except ModuleNotFoundError as error:
 
 TIMEOUT_SECONDS = 10
 _FAILURES = RedisError, RedisClusterException
-_NOT_RUN = AskError, TryAgainError  # The key has moved to another node, or is moving.
+# The server has yet to learn the script, or the key has moved to another node, or is moving.
+_NOT_RUN = NoScriptError, AskError, TryAgainError
 _OPTIONS: dict[str, Any] = {
     # If only the reply was lost, a second try would find the first one's bits and say "seen".
     "retry": Retry(NoBackoff(), retries=0),
@@ -40,8 +43,11 @@ class Call(NamedTuple):
     keys: Sequence[str]
     arguments: Sequence[str | int] = ()
 
-    def words(self) -> tuple[str | int, ...]:
-        return "EVAL", self.script, len(self.keys), *self.keys, *self.arguments
+    def packed(self) -> bytes:
+        """As EVALSHA, in Redis's protocol. redis-py's general packer takes as long as the rest of a check."""
+        words = [b"EVALSHA", _sha1(self.script), b"%d" % len(self.keys)]
+        words += [str(word).encode() for word in (*self.keys, *self.arguments)]
+        return b"*%d\r\n%b" % (len(words), b"".join([b"$%d\r\n%b\r\n" % (len(word), word) for word in words]))
 
 
 class RedisClient:
@@ -60,26 +66,21 @@ class RedisClient:
         return self._cluster is not None
 
     def run(self, call: Call) -> Any:
-        try:
-            return (self._cluster or self._server).execute_command(*call.words())
-        except _FAILURES as error:
-            raise _failed(error) from error
+        return self.run_all([call])[0]
 
     def run_all(self, calls: Sequence[Call]) -> list[Any]:
-        """One round trip to each server, in any order.
-
-        A cluster's own pipeline won't do: it sends commands again when their replies are lost.
-        """
+        """One round trip to each server, in any order."""
         replies: list[Any] = [None] * len(calls)
         try:
             for server, indexes in self._by_server([call.keys[0] for call in calls]).items():
-                with server.pipeline(transaction=False) as pipeline:
-                    for index in indexes:
-                        pipeline.execute_command(*calls[index].words())
-                    for index, reply in zip(indexes, pipeline.execute(raise_on_error=False), strict=True):
-                        if isinstance(reply, Exception) and not isinstance(reply, _NOT_RUN):
-                            raise reply
-                        replies[index] = self.run(calls[index]) if isinstance(reply, _NOT_RUN) else reply
+                answered = _exchange(server.connection_pool, [calls[index].packed() for index in indexes])
+                for index, reply in zip(indexes, answered, strict=True):
+                    if isinstance(reply, _NOT_RUN):
+                        script, keys, arguments = calls[index]
+                        reply = (self._cluster or server).eval(script, len(keys), *keys, *arguments)
+                    elif isinstance(reply, Exception):
+                        raise reply
+                    replies[index] = reply
         except _FAILURES as error:
             if self._cluster:
                 with suppress(*_FAILURES):
@@ -111,6 +112,29 @@ class RedisClient:
             node = self._cluster and self._cluster.get_node_from_key(key)
             indexes[self._cluster.get_redis_connection(node) if node else self._server].append(index)
         return indexes
+
+
+@cache
+def _sha1(script: str) -> bytes:
+    return hashlib.sha1(script.encode(), usedforsecurity=False).hexdigest().encode()
+
+
+def _exchange(pool: Any, commands: Sequence[bytes]) -> list[Any]:
+    """Each command's reply or refusal. redis-py's cluster pipeline would resend one whose reply was lost."""
+    connection, replies = pool.get_connection(), []
+    try:
+        connection.send_packed_command([b"".join(commands)])
+        for _ in commands:
+            try:
+                replies.append(connection.read_response())
+            except ResponseError as refusal:
+                replies.append(refusal)
+    except BaseException:
+        connection.disconnect()  # Or the next command would get a reply meant for one of these.
+        raise
+    finally:
+        pool.release(connection)
+    return replies
 
 
 def _failed(error: Exception) -> ConnectionError:

@@ -39,6 +39,7 @@ class _DupeFilter(RFPDupeFilter):
         assert crawler.stats
         self._crawler = crawler
         self._stats = crawler.stats
+        self._set_stat = crawler.stats.set_value  # Scrapy takes longer to look it up than to run it.
         self._failure: Exception | None = None
         self._reported = -1
 
@@ -77,7 +78,7 @@ class _DupeFilter(RFPDupeFilter):
 
     def _report(self) -> None:
         self._reported = self._filter.stored
-        self._stats.set_value("crawlviz/stored", self._reported)
+        self._set_stat("crawlviz/stored", self._reported)
 
     def _stop_crawl(self, error: Exception) -> None:
         """Left alone, Scrapy would log each exception, run out of requests and call that "finished"."""
@@ -162,7 +163,7 @@ class BloomDupeFilter(_DupeFilter):
         super()._report()
         if self._reported > self._stored_when_full and not self._warned:
             self._warned = True
-            self._stats.set_value("crawlviz/past_capacity", True)
+            self._set_stat("crawlviz/past_capacity", True)
             logger.warning(
                 "The Bloom filter is past its capacity of %d requests, and will lose more pages than planned.",
                 self._capacity,
