@@ -68,10 +68,14 @@ def _show_spread(losses: Spread) -> None:
 
 
 def _show_pages(risk: Risk, behind: Mapping[str, int] | None) -> None:
-    def harm(page: str) -> tuple[int, int]:
-        return risk.refused[page] * (1 + (behind or {}).get(page, 0)), risk.lost[page]
+    guards = behind or {}
 
-    pages = sorted(risk.lost, key=harm, reverse=True)[:_PAGES_SHOWN]
+    def harm(page: str) -> tuple[int, int]:
+        return risk.refused[page] * (1 + guards.get(page, 0)), guards.get(page, 0)
+
+    # A page that many hang on matters even if none of these seeds happened to lose it.
+    pages = sorted({**risk.lost, **guards}, key=harm, reverse=True)
+    is_cut, pages = len(pages) > _PAGES_SHOWN, pages[:_PAGES_SHOWN]
     seeds = len(risk.losses.counts)
     lost, refused, hanging = say("risk.lost"), say("risk.refused"), say("risk.behind")
     table: dict[str, Sequence[str | float]] = {
@@ -87,6 +91,6 @@ def _show_pages(risk: Risk, behind: Mapping[str, int] | None) -> None:
         hanging: st.column_config.NumberColumn(help=say("risk.behind_help")),
     }
     st.dataframe(table, column_config=columns, height=_HEIGHT, row_height=30)
-    st.caption(say("risk.shown", shown=len(pages), pages=len(risk.lost)))
+    st.caption(say("risk.first_shown" if is_cut else "risk.shown", count=len(pages)))
     if behind is None:
         st.caption(say("risk.too_deep"))

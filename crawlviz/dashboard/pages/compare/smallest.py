@@ -56,8 +56,10 @@ def show_smallest(run: Run) -> None:
         st.markdown(say("smallest.your_seed", seed=seed, lost=lost))
     with st.container(horizontal=True):
         is_applied = st.button(say("smallest.apply"), type="primary")
-        with st.popover(say("sizing.snippets")):
-            show_snippets(Plan(pages, found.bits, found.hashes, USUAL_URL_LENGTH), BloomFilter.name)
+        wants_lines = st.button(say("sizing.snippets"))
+    if wants_lines:
+        plan = Plan(pages, found.bits, found.hashes, USUAL_URL_LENGTH)
+        st.dialog(say("sizing.snippets"), width="medium")(show_snippets)(plan, BloomFilter.name)
     if is_applied:
         current_workspace().change(
             lambda project: project.with_bits(found.bits).with_settings(
