@@ -1,5 +1,6 @@
-"""A `DUPEFILTER_CLASS` for Scrapy. It needs the `scrapy` extra. The name here is public API."""
+"""Components for Scrapy. They need the `scrapy` extra. The names here are public API."""
 
 from crawlviz.live.filters.scrapy import BloomDupeFilter
+from crawlviz.live.filters.scrapy_rules import RulesFingerprinter, TrapFilter
 
-__all__ = ["BloomDupeFilter"]
+__all__ = ["BloomDupeFilter", "RulesFingerprinter", "TrapFilter"]

@@ -6,10 +6,18 @@ import os
 import sys
 from collections.abc import Sequence
 
-from crawlviz.cli import capture, convert, measure, plan, run, ui
+from crawlviz.cli import capture, convert, duplicates, measure, plan, run, ui
 from crawlviz.errors import InputError
 
-_COMMANDS = {"ui": ui, "run": run, "convert": convert, "plan": plan, "measure": measure, "capture": capture}
+_COMMANDS = {
+    "ui": ui,
+    "run": run,
+    "convert": convert,
+    "plan": plan,
+    "measure": measure,
+    "capture": capture,
+    "duplicates": duplicates,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -15,6 +15,8 @@ from crawlviz.graph.model import LinkGraph
 from crawlviz.live.capture.limits import Limits
 from crawlviz.live.capture.report import Report, read_report
 from crawlviz.messages import say
+from crawlviz.rules import Rule, UrlRules
+from crawlviz.rules.share import duplicates_pointer
 
 _FAILURES_LISTED = 50
 
@@ -25,6 +27,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, required=True, metavar="GRAPH", help=f"ends in {', '.join(WRITERS)}")
     add("--store", type=Path, metavar="FILE", help="keeps the progress (default: GRAPH, ending in .sqlite)")
     add("--retry-failed", action="store_true", help="request the store's failed pages again")
+    add("--rules", type=Path, metavar="RULES.toml", help="request one URL for each key, and no traps")
+    add("--normalize", action="store_true", help="request one spelling of each URL")
     add("--max-depth", type=count, metavar="N", help="links to follow from the start (default: no limit)")
     for flag, kind, name, default, meaning in (
         ("--max-pages", count, "N", Limits.max_pages, "URLs to request, counted across resumes"),
@@ -45,12 +49,15 @@ def execute(arguments: argparse.Namespace) -> int:
         concurrency=arguments.concurrency,
         max_depth=arguments.max_depth,
     )
+    rules = UrlRules.read(arguments.rules) if arguments.rules else UrlRules()
+    if arguments.normalize:
+        rules = UrlRules((Rule("normalize"), *rules.rules))
     store = arguments.store or arguments.output.parent / f"{arguments.output.stem}.sqlite"
     _check_output(arguments.output, store)
     before = read_report(store) if store.exists() else None
     try:
         with progress_bar() as progress:
-            report = capture(arguments.url, store, limits, progress, arguments.retry_failed)
+            report = capture(arguments.url, store, limits, progress, arguments.retry_failed, rules)
     except KeyboardInterrupt:
         print(say("capture.interrupted"), file=sys.stderr)
         raise
@@ -58,6 +65,8 @@ def execute(arguments: argparse.Namespace) -> int:
     if report == before and not (arguments.retry_failed and report.failures):
         print(say("capture.nothing_new", store=str(store)))
     _print_report(report, limits)
+    if pointer := duplicates_pointer(report.graph):
+        print(pointer, say("duplicates.command", file=str(arguments.output)))
     print(say("capture.wrote", file=str(arguments.output)))
     return 0
 

@@ -19,10 +19,22 @@ from crawlviz.graph.model import (
     Position,
     known_pages,
 )
+from crawlviz.graph.sketch import SKETCH
 
 FORMAT = "crawlviz"
 VERSION = 1
-KEYS = ("format", "version", "title", "start", "settings", "pages", "positions", "status", "content")
+KEYS = (
+    "format",
+    "version",
+    "title",
+    "start",
+    "settings",
+    "pages",
+    "positions",
+    "status",
+    "content",
+    "sketch",
+)
 _STATUSES = {NO_RESPONSE, UNREQUESTED, *range(100, 1000)}
 
 T = TypeVar("T")
@@ -51,6 +63,7 @@ def graph_of(stored: dict[str, Any]) -> LinkGraph:
         settings=_optional(stored, "settings", dict, "an object"),
         status=_by_page(stored, "status", pages, _status),
         content=_by_page(stored, "content", pages, _content),
+        sketch=_by_page(stored, "sketch", pages, _sketch),
     )
 
 
@@ -74,7 +87,7 @@ def write(graph: LinkGraph) -> bytes:
         if graph.settings:
             parts["settings"] = _dump(dict(graph.settings))
         parts["pages"] = _dump_by_line(graph.pages)
-        for key in ("positions", "status", "content"):
+        for key in ("positions", "status", "content", "sketch"):
             if by_page := getattr(graph, key):
                 parts[key] = _dump_by_line(by_page)
         body = ",\n".join(f'  "{key}": {text}' for key, text in parts.items())
@@ -174,6 +187,12 @@ def _content(page: str, fingerprint: object) -> str:
             f'The "content" of {excerpt(page)}', 'a fingerprint in quotes, such as "9f2c"', fingerprint
         )
     return fingerprint
+
+
+def _sketch(page: str, sketch: object) -> str:
+    if not (isinstance(sketch, str) and SKETCH.fullmatch(sketch)):
+        raise _wrong(f'The "sketch" of {excerpt(page)}', "48 hexadecimal digits in quotes", sketch)
+    return sketch
 
 
 def _is_coordinate(value: Any) -> bool:

@@ -68,6 +68,7 @@ def replace_pages(graph: LinkGraph, pages: Pages) -> LinkGraph:
         start=tuple(page for page in graph.start if page in pages),
         positions={page: at for page, at in graph.positions.items() if page in pages},
         status={page: status for page, status in graph.status.items() if page in pages},
+        sketch={page: sketch for page, sketch in graph.sketch.items() if page in pages},
         content={page: content for page, content in graph.content.items() if page in pages},
     )
 

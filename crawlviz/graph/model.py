@@ -22,8 +22,9 @@ class LinkGraph:
     Every link's target is itself a key of `pages`. Nothing changes a graph once it is made.
     Use `LinkGraph.of` for names that have not been cleaned.
 
-    `status` and `content` hold only the pages for which they are known, and never change a crawl.
+    `status`, `content` and `sketch` hold only the pages for which they are known, and never change a crawl.
     `content` is a fingerprint: pages with the same visible words, in any order, have the same one.
+    `sketch` tells how far apart two pages' words are.
     """
 
     pages: Pages
@@ -33,6 +34,7 @@ class LinkGraph:
     settings: Mapping[str, object] = field(default_factory=dict)
     status: Mapping[str, int] = field(default_factory=dict)
     content: Mapping[str, str] = field(default_factory=dict)
+    sketch: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, pages: Mapping[str, Iterable[str]], start: Iterable[str] = ()) -> "LinkGraph":

@@ -64,6 +64,7 @@ def merge_pages(graph: LinkGraph, new_names: Mapping[str, str]) -> LinkGraph:
         positions=carried(graph.positions, last_first),
         status=carried(graph.status, worst_first),
         content=carried(graph.content, worst_first),
+        sketch=carried(graph.sketch, worst_first),
     )
 
 

@@ -44,6 +44,10 @@ _VERSION_2 = [
     "ALTER TABLE visits ADD content TEXT",
     "ALTER TABLE visits ADD too_long INTEGER NOT NULL DEFAULT 0",
     "ALTER TABLE visits ADD hash_routes INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE visits ADD sketch TEXT",
+    "ALTER TABLE site ADD rules TEXT NOT NULL DEFAULT ''",
+    # Under URL rules, the URL that is requested for each key. The others are in `urls` with ids below 0.
+    "CREATE TABLE keys (key TEXT PRIMARY KEY, url TEXT NOT NULL) WITHOUT ROWID",
     # The links, one a line, of a page that answered before its turn.
     "CREATE TABLE held (id INTEGER PRIMARY KEY REFERENCES urls, links TEXT NOT NULL)",
     "CREATE TABLE depths (id INTEGER PRIMARY KEY REFERENCES urls, depth INTEGER NOT NULL)",

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
+YEARS = range(1900, 2200)
 _PARTS = re.compile(r"([A-Za-z][\w+.-]*://[^/?#]*)?([^?#]*)\??([^#]*)(.*)", re.DOTALL)
 # Apache and gitweb part parameters with `;`. The one in a stray `&amp;` belongs to the next name.
 _SEPARATOR = re.compile(r"&|(?<!\bamp);(?=[\w.-]{1,64}=)")
@@ -65,4 +66,4 @@ def numbered(local: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
 
 def years_first(numbers: tuple[int, ...]) -> tuple[int, ...]:
     """So that `?month=12&year=2026` sorts before `?month=1&year=2027`."""
-    return tuple(sorted(numbers, key=lambda number: number < 1000)) if len(numbers) > 1 else numbers
+    return tuple(sorted(numbers, key=lambda number: number not in YEARS))

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from crawlviz.graph.spellings import normalize_url
 from crawlviz.messages import say
-from crawlviz.rules.address import Address, name_of, numbered, value_of, years_first
+from crawlviz.rules.address import YEARS, Address, name_of, numbered, value_of, years_first
 
 _STRAY_AMP = re.compile(r"\A(?:amp(?:;|%3[Bb]))+")
+_LIST_MARK = re.compile(r"[,|]|%2[Cc]|%7[Cc]")
 _WWW = re.compile(r"(?<=://)www\.", re.IGNORECASE)
 
 
@@ -23,6 +24,7 @@ class Rule:
     value: str | None = None
     under: str = ""
     at: str = ""
+    except_at: tuple[str, ...] = ()
     most: int | None = None
     first: str = ""
     last: str = ""
@@ -41,6 +43,8 @@ class Rule:
         name = self.name if self.value is None else f"{self.name}={self.value}"
         values = {"name": name, "most": self.most or 0, "first": self.first, "last": self.last}
         words = say(f"rule.{self.kind.replace('-', '_')}", **values)  # type: ignore[arg-type]
+        if self.except_at:
+            words = say("rule_scope.except_at", rule=words, paths=self.except_at)
         if self.under:
             return say("rule_scope.under", rule=words, path=self.under)
         return say("rule_scope.at", rule=words, path=self.at) if self.at else words
@@ -50,6 +54,8 @@ class Rule:
         return KINDS[self.kind].action(self, address) if self.covers(address.path) else address
 
     def covers(self, path: str) -> bool:
+        if self.except_at and any(path.rstrip("/") == each.rstrip("/") for each in self.except_at):
+            return False
         if self.under:
             return f"{path}/".startswith(f"{self.under.rstrip('/')}/")
         return not self.at or path.rstrip("/") == self.at.rstrip("/")
@@ -59,6 +65,12 @@ class Rule:
 
     def matches(self, parameter: str) -> bool:
         return self.names(name_of(parameter)) and self.value in (None, value_of(parameter))
+
+
+def in_force(rules: Iterable[Rule]) -> list[Rule]:
+    """Those that are on, in the order in which they act."""
+    stages = list(KINDS)
+    return sorted((rule for rule in rules if rule.on), key=lambda rule: stages.index(rule.kind))
 
 
 def _normalize(rule: Rule, address: Address) -> Address:
@@ -84,6 +96,13 @@ def _ignore_segment(rule: Rule, address: Address) -> Address:
     end = depth + 1 if rule.name.endswith("*") else len(segments)
     segments[depth:end] = [each for each in segments[depth:end] if not (each and rule.names(each))]
     return address._replace(path="/".join(segments) or address.path[:1])
+
+
+def _ignore_segment_order(rule: Rule, address: Address) -> Address:
+    depth = rule.under.rstrip("/").count("/") + 1
+    segments = address.path.split("/")
+    segments[depth:] = sorted(segments[depth:], key=lambda segment: (not segment, segment))
+    return address._replace(path="/".join(segments))
 
 
 def _ignore_case(rule: Rule, address: Address) -> Address:
@@ -118,6 +137,17 @@ def _keep_last(rule: Rule, address: Address) -> Address:
     return address._replace(query=backwards.query[::-1])
 
 
+def _ignore_value_order(rule: Rule, address: Address) -> Address:
+    """For `f=b&f=a&f=b` and for `f=b,a`. The values gather where the first one was."""
+    places = [i for i, parameter in enumerate(address.query) if rule.matches(parameter)]
+    if not places:
+        return address
+    pairs = (address.query[i].partition("=") for i in places)
+    values = {name + mark + ",".join(sorted(set(_LIST_MARK.split(value)))) for name, mark, value in pairs}
+    rest = [parameter for parameter in address.query[places[0] :] if not rule.matches(parameter)]
+    return address._replace(query=(*address.query[: places[0]], *sorted(values), *rest))
+
+
 def _ignore_order(rule: Rule, address: Address) -> Address:
     """The values of one name keep their order, which servers do heed."""
     return address._replace(query=tuple(sorted(address.query, key=name_of)))
@@ -145,8 +175,13 @@ def _limit_range(rule: Rule, address: Address) -> Address | None:
     if not address.local.startswith(shape[0]):
         return address
     its_shape, numbers = numbered(address.local)
-    inside = its_shape != shape or years_first(first) <= years_first(numbers) <= years_first(last)
-    return address if inside else None
+    if its_shape != shape:
+        return address
+    # In `/shelf/3?page=1` to `/shelf/3?page=9`, the 3 names the family. In a date, every number moves.
+    is_date = len(first) == 1 or any(number in YEARS for number in first)
+    if not is_date and any(low == high != its for low, high, its in zip(first, last, numbers, strict=True)):
+        return address
+    return address if years_first(first) <= years_first(numbers) <= years_first(last) else None
 
 
 def _within(rule: Rule, address: Address, amount: int) -> Address | None:
@@ -159,7 +194,7 @@ class Kind(NamedTuple):
     allows: tuple[str, ...] = ("under", "at")
 
 
-_SCOPE_AND_VALUE = ("under", "at", "value")
+_SCOPE_AND_VALUE = ("under", "at", "except_at", "value")
 
 # Rules act in this order, whatever their order in the file. Users store keys, so it must not change.
 KINDS = {
@@ -170,10 +205,12 @@ KINDS = {
     "ignore-case": Kind(_ignore_case, allows=("under",)),
     "ignore-index": Kind(_ignore_index, ("name",), ("under",)),
     "ignore-slash": Kind(_ignore_slash, allows=("under",)),
+    "ignore-segment-order": Kind(_ignore_segment_order, ("under",), ()),
     "strip-amp": Kind(_strip_amp),
     "ignore-parameter": Kind(_ignore_parameter, ("name",), _SCOPE_AND_VALUE),
     "keep-first": Kind(_keep_first, ("name",)),
     "keep-last": Kind(_keep_last, ("name",)),
+    "ignore-value-order": Kind(_ignore_value_order, ("name",)),
     "ignore-order": Kind(_ignore_order),
     "limit-repeats": Kind(_limit_repeats, ("name", "most")),
     "limit-depth": Kind(_limit_depth, ("most",), ("under",)),

@@ -9,7 +9,7 @@ from crawlviz.errors import InputError
 from crawlviz.messages import say
 from crawlviz.rules import toml_file
 from crawlviz.rules.address import Address
-from crawlviz.rules.rule import KINDS, Rule
+from crawlviz.rules.rule import Rule, in_force
 
 
 @dataclass(frozen=True)
@@ -63,5 +63,4 @@ class UrlRules:
 
     @cached_property
     def _in_force(self) -> list[Rule]:
-        stages = list(KINDS)
-        return sorted((rule for rule in self.rules if rule.on), key=lambda rule: stages.index(rule.kind))
+        return in_force(self.rules)

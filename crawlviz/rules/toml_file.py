@@ -45,6 +45,7 @@ def parse(text: str) -> tuple[Rule, ...]:
         header = headers[index] if index < len(headers) else _line_of("rule", lines, 0)
         for key, problem in _rule_problems(table):
             raise _at(_line_of(key, lines, header), problem)
+        table["except_at"] = tuple(table.get("except_at", ()))
         rules.append(Rule(**table, note=_comment_above(lines, header)))
     return tuple(rules)
 
@@ -129,6 +130,9 @@ def _expected(key: str, value: object) -> str | None:
         return None if isinstance(value, bool) else "rules_error.not_switch"
     if key == "most":
         return None if type(value) is int and 0 <= value < 10**9 else "rules_error.not_count"
+    if key == "except_at":
+        is_paths = isinstance(value, list) and not any(_expected("at", each) for each in value)
+        return None if is_paths else "rules_error.not_paths"
     if not isinstance(value, str) or not (value or key == "value"):
         return "rules_error.not_text"
     if key in ("under", "at") and (not value.startswith("/") or "?" in value or "*" in value):

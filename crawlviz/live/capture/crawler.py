@@ -17,23 +17,31 @@ from crawlviz.live.capture.robots import Robots, Rules
 from crawlviz.live.capture.urls import site_of, start_url
 from crawlviz.live.store import errors_explained
 from crawlviz.messages import say
+from crawlviz.rules import UrlRules
 
 Progress = Callable[[float, str], object]
 _TICK_SECONDS = 0.2
 
 
 def capture(
-    url: str, store: Path, limits: Limits, progress: Progress = lambda *_: None, retry_failed: bool = False
+    url: str,
+    store: Path,
+    limits: Limits,
+    progress: Progress = lambda *_: None,
+    retry_failed: bool = False,
+    url_rules: UrlRules | None = None,
 ) -> Report:
     """`progress` is called several times a second, even during a slow request. To stop, let it raise."""
-    asyncio.run(_capture(start_url(url), store, limits, progress, retry_failed))
+    asyncio.run(_capture(start_url(url), store, limits, progress, retry_failed, url_rules or UrlRules()))
     report = read_report(store)
     assert report is not None
     return report
 
 
-async def _capture(typed: str, store: Path, limits: Limits, progress: Progress, retry_failed: bool) -> None:
-    with errors_explained(store), CaptureQueue(store, limits) as queue:
+async def _capture(
+    typed: str, store: Path, limits: Limits, progress: Progress, retry_failed: bool, url_rules: UrlRules
+) -> None:
+    with errors_explained(store), CaptureQueue(store, limits, url_rules) as queue:
         async with aclosing(Fetcher(limits)) as fetcher:
             crawler = _Crawler(queue, fetcher, limits.concurrency)
             crawling = asyncio.create_task(crawler.crawl(typed, retry_failed))
@@ -129,7 +137,7 @@ def _read(url: str, response: Response, rules: Rules) -> tuple[Visit, list[str]]
         visit, found = replace(visit, redirect=None, too_long=1), []
     elif response.content_type:
         page = read_html(url, response.content_type, response.body, response.refresh)
-        visit = replace(visit, has_scripts=page.has_scripts, content=page.content)
+        visit = replace(visit, has_scripts=page.has_scripts, content=page.content, sketch=page.sketch)
         visit, found = replace(visit, too_long=page.too_long, hash_routes=page.hash_routes), page.links
     inside = f"{site_of(url)}/"
     on_site = [link for link in found if link.startswith(inside)]

@@ -10,6 +10,7 @@ from hashlib import blake2b
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from crawlviz.graph.sketch import sketch_of
 from crawlviz.live.capture.limits import MAX_URL_LENGTH, room_for_links
 from crawlviz.live.capture.urls import resolve, site_of
 
@@ -30,6 +31,7 @@ class HtmlPage:
     refreshes: bool  # Whether a browser would go on to one of the links by itself.
     has_scripts: bool
     content: str
+    sketch: str
 
 
 def read_html(url: str, content_type: str, body: bytes, refresh_header: str = "") -> HtmlPage:
@@ -48,7 +50,10 @@ def read_html(url: str, content_type: str, body: bytes, refresh_header: str = ""
         base = site_of(base)[:MAX_URL_LENGTH] + "/-" * MAX_URL_LENGTH
     site, room = f"{site_of(url)}/", room_for_links(len(body))
     links, too_long, hash_routes = _resolve_all(tags.hrefs, base, encoding, site, room)
-    return HtmlPage(links, too_long, hash_routes, tags.refreshes, tags.has_scripts, _fingerprint(tags.text))
+    words = Counter(re.findall(r"\w+", "".join(tags.text)))
+    return HtmlPage(
+        links, too_long, hash_routes, tags.refreshes, tags.has_scripts, _fingerprint(words), sketch_of(words)
+    )
 
 
 def _resolve_all(
@@ -69,9 +74,8 @@ def _resolve_all(
     return links, too_long, hash_routes
 
 
-def _fingerprint(text: list[str]) -> str:
+def _fingerprint(counts: Counter[str]) -> str:
     """Stores keep these, so the same words must give the same fingerprint in every release."""
-    counts = Counter(re.findall(r"\w+", "".join(text)))
     return blake2b(
         " ".join(f"{word}:{counts[word]}" for word in sorted(counts)).encode(), digest_size=8
     ).hexdigest()

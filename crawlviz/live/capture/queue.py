@@ -10,10 +10,13 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from crawlviz.errors import InputError
+from crawlviz.live.capture.keys import admit
 from crawlviz.live.capture.limits import MAX_REDIRECTS, Limits
 from crawlviz.live.store import ADD_URL
 from crawlviz.live.url_manager import UrlManager
 from crawlviz.messages import say
+from crawlviz.rules import UrlRules
+from crawlviz.rules.rule import in_force
 
 _NEARER_THAN_KNOWN = """
     SELECT DISTINCT target, :depth FROM links LEFT JOIN depths ON id = target
@@ -39,6 +42,7 @@ class Visit:
     content: str | None = None
     too_long: int = 0
     hash_routes: int = 0
+    sketch: str | None = None
 
 
 def in_redirect_loops(redirects: Mapping[str, str]) -> set[str]:
@@ -55,9 +59,10 @@ def in_redirect_loops(redirects: Mapping[str, str]) -> set[str]:
 
 
 class CaptureQueue(UrlManager):
-    def __init__(self, path: Path, limits: Limits) -> None:
+    def __init__(self, path: Path, limits: Limits, rules: UrlRules) -> None:
         super().__init__(path)
-        self._in_limits = f"id <= {limits.max_pages:d}"
+        self._rules = rules
+        self._in_limits = f"id BETWEEN 1 AND {limits.max_pages:d}"
         if limits.max_depth is not None:
             self._in_limits += (
                 f" AND (SELECT depth FROM depths WHERE depths.id = urls.id) <= {limits.max_depth:d}"
@@ -66,19 +71,27 @@ class CaptureQueue(UrlManager):
 
     def start_for(self, typed: str) -> str | None:
         """The start page, or None if the capture has not begun. A store of any other crawl is refused."""
-        site = self._db.execute("SELECT typed, start FROM urls LEFT JOIN site LIMIT 1").fetchone()
+        site = self._db.execute("SELECT typed, start, rules FROM urls LEFT JOIN site LIMIT 1").fetchone()
         if site is None:
             return None
-        if typed not in site:
+        if typed not in site[:2]:
             message = "capture_error.other_capture" if site[0] else "capture_error.other_crawl"
             raise InputError(say(message, store=str(self._path), owner=repr(site[0]), typed=repr(typed)))
+        if set(in_force(UrlRules.parse(site[2]).rules)) != set(in_force(self._rules.rules)):
+            message = "capture_rules.other_rules" if site[2] else "capture_rules.no_rules"
+            raise InputError(say(message, store=str(self._path)))
         return str(site[1])
 
     def begin(self, typed: str, start: str) -> None:
         with self._transaction():
             if self.start_for(typed) is None:  # It may be a resume, or another process may have been quicker.
-                self._db.execute("INSERT INTO site VALUES (?, ?)", (typed, start))
+                rules = self._rules.as_toml() if self._rules else ""
+                self._db.execute("INSERT INTO site VALUES (?, ?, ?)", (typed, start, rules))
                 self._db.execute(ADD_URL, (start,))
+                if self._rules:
+                    self._db.execute(
+                        "INSERT INTO keys VALUES (?, ?)", (self._rules.key(start) or start, start)
+                    )
             if self._db.execute("INSERT OR IGNORE INTO depths VALUES (1, 0)").rowcount:
                 self._spread_depth(1)  # A version 1 store has links, but no depths.
 
@@ -90,7 +103,7 @@ class CaptureQueue(UrlManager):
 
     def record(self, visit: Visit, links: list[str]) -> None:
         with self._transaction():
-            self._db.execute("REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(visit))
+            self._db.execute("REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(visit))
             self._db.execute(
                 "REPLACE INTO held SELECT id, ? FROM urls WHERE url = ?", ("\n".join(links), visit.url)
             )
@@ -138,7 +151,10 @@ class CaptureQueue(UrlManager):
         query = f"SELECT id, url, links FROM urls LEFT JOIN held USING (id) WHERE {self._wanted} ORDER BY id LIMIT 1"
         while (row := self._db.execute(query).fetchone()) and row[2] is not None:
             number, url, links = row
-            self._finish(number, [] if self._cut_endless_redirect(url) else links.splitlines())
+            links = [] if self._cut_endless_redirect(url) else links.splitlines()
+            if self._rules:
+                admit(self._db, self._rules, url, links)
+            self._finish(number, links)
             self._db.execute("DELETE FROM held WHERE id = ?", (number,))
             self._spread_depth(number)
         return row is None

@@ -22,10 +22,11 @@ class Report:
     too_long: int
     hash_routes: int
     needs_javascript: bool
+    skipped: int  # URLs that the URL rules kept from being requested.
 
     @property
     def requested(self) -> int:
-        return len(self.graph.pages) - self.graph.unrequested
+        return len(self.graph.pages) - self.graph.unrequested - self.skipped
 
     def summary(self) -> list[str]:
         pages, links = len(self.graph.pages), self.graph.link_count
@@ -38,6 +39,8 @@ class Report:
             say("capture.totals", pages=pages, links=links, **outcomes),
             say("capture.left_out", off_site=self.off_site, disallowed=self.disallowed),
         ]
+        if self.skipped:
+            lines.append(say("capture_rules.skipped", count=self.skipped))
         if self.too_long:
             lines.append(say("capture.too_long", count=self.too_long))
         if self.hash_routes:
@@ -56,7 +59,8 @@ def read_report(store: Path) -> Report | None:
         by_url = {row[0]: Visit(*row) for row in rows}
         if not by_url:
             return None
-        typed, start = db.execute("SELECT typed, start FROM site").fetchone()
+        typed, start, rules = db.execute("SELECT typed, start, rules FROM site").fetchone()
+        (skipped,) = db.execute("SELECT count(*) FROM urls WHERE id < 0").fetchone()
         pages = _pages(db)
         pending = {url for (url,) in db.execute("SELECT url FROM urls WHERE done = 0")}
     visits = [by_url[url] for url in pages if url in by_url]
@@ -69,6 +73,8 @@ def read_report(store: Path) -> Report | None:
         title=start.partition("://")[2].rstrip("/"),
         status={url: status[url] for url in pages if url in status},
         content={visit.url: visit.content for visit in visits if visit.content},
+        sketch={visit.url: visit.sketch for visit in visits if visit.sketch},
+        settings={"rules": rules} if rules else {},
     )
     failures = {visit.url: visit.failure for visit in visits}
     redirects = {visit.url: visit.redirect for visit in visits if visit.redirect}
@@ -84,6 +90,7 @@ def read_report(store: Path) -> Report | None:
         too_long=sum(visit.too_long for visit in visits),
         hash_routes=sum(visit.hash_routes for visit in visits),
         needs_javascript=lone_page and bool(ends[0].has_scripts) and not ends[0].disallowed,
+        skipped=skipped,
     )
 
 

@@ -1,0 +1,166 @@
+"""Learn URL rules from a graph's pages, with the evidence for each."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from crawlviz.graph.model import LinkGraph
+from crawlviz.messages import say
+from crawlviz.rules.learn.candidates import candidates, well_known
+from crawlviz.rules.learn.outcome import Outcome, outcome_of
+from crawlviz.rules.learn.scopes import first_trial, safe_forms
+from crawlviz.rules.learn.site import Group, Site
+from crawlviz.rules.learn.traps import bounds
+from crawlviz.rules.learn.trial import Trial
+from crawlviz.rules.rule import Rule
+from crawlviz.rules.rule_set import UrlRules
+
+_MOST_RULES = 100  # Each costs a pass over the graph, so this keeps learning linear.
+_MOST_NEEDED = 12
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The figures are for this rule when added to those found before it."""
+
+    rule: Rule
+    verdict: str  # A key of the catalogue's `finding`.
+    saved: int
+    lost: int
+    examples: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return say(f"finding.{self.verdict}")
+
+    @property
+    def proof(self) -> str:
+        return say(f"finding_proof.{self.verdict}")
+
+    @property
+    def figures(self) -> str:
+        return say("duplicates.figures", saved=self.saved, lost=self.lost)
+
+    @property
+    def noted_rule(self) -> Rule:
+        note = "\n".join([self.figures, self.proof, *self.examples])
+        return self.rule if self.verdict == "given" else replace(self.rule, note=note)
+
+
+@dataclass(frozen=True)
+class Learned:
+    findings: Sequence[Finding]
+    rules: UrlRules
+    outcome: Outcome
+
+
+def learn(graph: LinkGraph, given: UrlRules | None = None) -> Learned:
+    """The given rules stay as they are, and one that is switched off is not learned again."""
+    plain = Site.of(graph)
+    learner = _Learner(plain)
+    for rule in given.rules if given is not None else ():
+        learner.take([rule], "given")
+    if plain.content:
+        learner.find_rules()
+        learner.find_traps()
+        learner.find_needed()
+    else:
+        learner.guess()
+    rules = UrlRules(tuple(each.noted_rule for each in learner.findings if each.verdict != "needed"))
+    return Learned(learner.findings, rules, outcome_of(plain, rules, learner.changing))
+
+
+class _Learner:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.findings: list[Finding] = []
+        self.changing: set[str] = set()  # The fingerprints of pages that change by themselves.
+        self._tried: set[Rule] = set()
+
+    def find_rules(self) -> None:
+        """The best supported go first, since a session id hides every other rule until it is gone."""
+        taken = -1
+        while taken < len(self.findings) < _MOST_RULES:
+            taken, site = len(self.findings), self.site
+            trials = [first_trial(site, rules) for rules in candidates(site)]
+            for trial in sorted(
+                trials, key=lambda trial: (-trial.support / len(trial.rules), len(trial.rules))
+            ):
+                if self.site is not site:
+                    trial = first_trial(self.site, trial.rules)
+                for rules in safe_forms(self.site, trial):
+                    if not self._tried.issuperset(rules) and len(self.findings) < _MOST_RULES:
+                        self._take_if_safe([rule for rule in rules if rule not in self._tried])
+
+    def find_traps(self) -> None:
+        for rule in bounds(self.site)[:_MOST_RULES]:
+            if rule not in self._tried:
+                self.take([rule], "trap")
+
+    def find_needed(self) -> None:
+        site = self.site
+        names = sorted(site.by_parameter, key=lambda name: -len(site.by_parameter[name]))
+        for rule in (Rule("ignore-parameter", name) for name in names[:_MOST_NEEDED]):
+            if rule not in self._tried and (conflicts := first_trial(site, [rule]).conflicting):
+                examples = {group.content: group.page for group in reversed(max(conflicts, key=len))}
+                self._note(
+                    replace(rule, on=False), "needed", site.with_rules([rule]), [*examples.values()][::-1]
+                )
+
+    def guess(self) -> None:
+        """Well-known names are switched on. What rests on equal lists of links is left off."""
+        for rule in well_known(self.site):
+            if rule not in self._tried:
+                self.take([rule], "guess")
+        site, sure = self.site, len(self.findings)
+        groups = {}
+        for key, group in site.groups.items():
+            links = " ".join(sorted({link.key.url for link in site.links(group)}))
+            groups[key] = replace(group, content=links or None, requested=bool(links))
+        self.site = replace(site, groups=groups)
+        self.find_rules()
+        self.find_traps()
+        self.findings[sure:] = [
+            replace(each, rule=replace(each.rule, on=False), verdict="guess", lost=0)
+            for each in self.findings[sure:]
+        ]
+
+    def take(
+        self, rules: Sequence[Rule], verdict: str, after: Site | None = None, trial: Trial | None = None
+    ) -> None:
+        switched_on = [replace(rule, on=True) for rule in rules]
+        self._tried.update(switched_on)
+        after = after or self.site.with_rules(switched_on)
+        examples = _pages(max(trial.agreeing or trial.restless, key=len)) if trial else self._examples(after)
+        self._note(rules[0], verdict, after, examples)
+        # Rules that only work together share one saving.
+        self.findings += [replace(self.findings[-1], rule=rule, saved=0) for rule in rules[1:]]
+        if rules[0].on:
+            self.site = after
+
+    def _take_if_safe(self, rules: Sequence[Rule]) -> None:
+        """Pages with the same words can still have other links, so the crawl is replayed too."""
+        trial = first_trial(self.site, rules)
+        if trial.support and not trial.conflicting:
+            after = self.site.with_rules(rules)
+            changing = {group.content for joined in trial.restless for group in joined if group.content}
+            if self.site.found - after.found <= changing | self.changing:
+                self.changing |= changing
+                self.take(rules, "weak" if changing else "safe", after, trial)
+
+    def _note(self, rule: Rule, verdict: str, after: Site, examples: list[str]) -> None:
+        lost = self.site.found - after.found - self.changing
+        saved = max(self.site.fetches - after.fetches, 0)
+        self.findings.append(Finding(rule, verdict, saved, len(lost), tuple(examples[:2])))
+
+    def _examples(self, after: Site) -> list[str]:
+        refused = [group for group in self.site.crawl if group.page not in after.group_of]
+        joined = (
+            [after.group_of[group.page].page, group.page]
+            for group in self.site.groups.values()
+            if group.page in after.group_of and after.group_of[group.page].page != group.page
+        )
+        return _pages(refused) or next(joined, [])
+
+
+def _pages(groups: Iterable[Group]) -> list[str]:
+    return [group.page for group in groups]

@@ -1,0 +1,132 @@
+"""The rules worth trying. As in DustBuster, they come from how the URLs of one page differ."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from os.path import commonprefix
+
+from crawlviz.graph.spellings import normalize_url
+from crawlviz.rules.address import Address, name_of
+from crawlviz.rules.learn.site import Group, Site, can_be_named, parameter_names
+from crawlviz.rules.learn.trial import is_well_known
+from crawlviz.rules.rule import Rule
+
+_MOST_PAIRS = 5000
+_MOST_CANDIDATES = 60
+_INDEX = re.compile(r"(index|default)\.\w+", re.IGNORECASE)
+
+
+def candidates(site: Site) -> list[tuple[Rule, ...]]:
+    """Some are several rules, since two ids that always change together each hide the other."""
+    latest: dict[str, Group] = {}
+    first: dict[str, Group] = {}
+    pairs = []
+    for group in site.groups.values():
+        if group.content in latest:
+            pairs += [(first[group.content], group), (latest[group.content], group)]
+        if group.content:
+            first.setdefault(group.content, group)
+            latest[group.content] = group
+    votes = Counter[tuple[Rule, ...]]()
+    for one, other in pairs[:: len(pairs) // _MOST_PAIRS | 1]:
+        needed = tuple(sorted({*_for_paths(one.key, other.key), *_for_queries(one.key, other.key)}, key=repr))
+        votes.update([(rule,) for rule in [*needed, *_for_arrangement(one.key, other.key)]])
+        if len(needed) > 1 and all(rule.kind.endswith("-parameter") for rule in needed):
+            votes[needed] += 1
+    singles = [rules for rules, _ in votes.most_common() if len(rules) == 1][:_MOST_CANDIDATES]
+    several = [rules for rules, _ in votes.most_common() if len(rules) > 1][:5]
+    famous = well_known(site)  # With a clock on every page, there are no pairs.
+    return list(dict.fromkeys(filter(None, [*singles, *((rule,) for rule in famous), *several, famous])))
+
+
+def well_known(site: Site) -> tuple[Rule, ...]:
+    in_paths = {name_of(part) for key in site.groups for part in _path_parameters(key.path)}
+    return (
+        *(Rule("ignore-path-parameter", name) for name in sorted(in_paths) if is_well_known(name)),
+        *(Rule("ignore-parameter", name) for name in site.by_parameter if is_well_known(name)),
+    )[:_MOST_CANDIDATES]
+
+
+def common_folder(paths: Iterable[str]) -> str:
+    """
+    >>> common_folder(["/shop/hats/1", "/shop/hose"]), common_folder(["/a", "/b"])
+    ('/shop', '')
+    """
+    columns = zip(*(path.split("/") for path in paths), strict=False)
+    shared = "/".join(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
+    return shared.rstrip("/") if can_be_scope(shared) else ""
+
+
+def can_be_scope(path: str) -> bool:
+    return path.startswith("/") and "*" not in path and len(path) < 2000
+
+
+def _path_parameters(path: str) -> set[str]:
+    return set(re.findall(r";([^;/]+)", path))
+
+
+def _for_queries(one: Address, other: Address) -> Iterator[Rule]:
+    ones, others = Counter(one.query), Counter(other.query)
+    for name in parameter_names((ones - others) + (others - ones)):
+        yield Rule("ignore-parameter", name)
+
+
+def _for_arrangement(one: Address, other: Address) -> Iterator[Rule]:
+    if (
+        one.url != other.url
+        and normalize_url(one.url) == normalize_url(other.url)
+        and (
+            (one.origin, one.fragment, sorted(one.query))
+            != (other.origin, other.fragment, sorted(other.query))
+            or one.path != other.path
+        )
+    ):
+        yield Rule("normalize")
+    if one.query == other.query:
+        return
+    for key in (one, other):
+        names = [name_of(parameter) for parameter in key.query]
+        if names != sorted(names):
+            yield Rule("ignore-order")
+        if any(name.startswith("amp;") for name in names):
+            yield Rule("strip-amp")
+        for name, parameter in dict(zip(names, key.query, strict=True)).items():
+            repeated = names.count(name) > 1
+            if can_be_named(name) and (repeated or re.search("[,|]|%2C|%7C", parameter, re.IGNORECASE)):
+                yield Rule("ignore-value-order", name)
+                yield from (Rule(kind, name) for kind in ("keep-first", "keep-last") if repeated)
+
+
+def _for_paths(one: Address, other: Address) -> Iterator[Rule]:
+    if one.origin != other.origin and one.origin.replace("//www.", "//") == other.origin.replace(
+        "//www.", "//"
+    ):
+        yield Rule("ignore-www")
+    if one.path == other.path:
+        return
+    for name in filter(can_be_named, map(name_of, _path_parameters(one.path) ^ _path_parameters(other.path))):
+        yield Rule("ignore-path-parameter", name)
+    paths = [re.sub(";[^/]*", "", key.path) for key in (one, other)]
+    short, long = sorted((path.rstrip("/").split("/") for path in paths), key=len)
+    if short == long:
+        yield from [Rule("ignore-slash")] * (paths[0] != paths[1])
+    elif "/".join(short).lower() == "/".join(long).lower():
+        yield Rule("ignore-case")
+    elif short == long[:-1] and _INDEX.fullmatch(long[-1]):
+        yield Rule("ignore-index", long[-1])
+    else:
+        yield from _for_segments(short, long)
+
+
+def _for_segments(short: list[str], long: list[str]) -> Iterator[Rule]:
+    under = common_folder(["/".join(short), "/".join(long)])
+    extra = list(Counter(long) - Counter(short))
+    depth = under.count("/") + 1
+    if not extra:
+        yield Rule("ignore-segment-order", under=under or "/")
+    elif len(short) == len(long) > depth and short[depth + 1 :] == long[depth + 1 :]:
+        lead = re.sub(r"[^\W_]*$|\*.*", "", commonprefix([short[depth], long[depth]])[:20])  # noqa: RUF071
+        yield Rule("ignore-segment", f"{lead}*", under=under)
+    elif len(extra) == 1 and can_be_named(extra[0]) and len(short) < len(long):
+        yield Rule("ignore-segment", extra[0])

@@ -1,0 +1,138 @@
+"""How far a rule may reach. A capture shows part of a site, and a rule too wide loses pages of the rest."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from crawlviz.rules.address import value_of
+from crawlviz.rules.learn.candidates import can_be_scope, common_folder
+from crawlviz.rules.learn.site import Group, Site
+from crawlviz.rules.learn.trial import Trial, is_well_known, try_rules
+from crawlviz.rules.rule import KINDS, Rule
+
+_MANY = 3  # Values or pages, from which a rule is taken to hold for others.
+_FEW_SCOPES = 5
+
+
+def first_trial(site: Site, rules: Sequence[Rule]) -> Trial:
+    by_name = len(rules) == 1 and rules[0].kind in ("ignore-parameter", "keep-first", "keep-last")
+    return try_rules(
+        site, rules, site.by_parameter.get(rules[0].name, []) if by_name else site.groups.values()
+    )
+
+
+def safe_forms(site: Site, trial: Trial) -> list[Sequence[Rule]]:
+    """The trial's rules, or narrower ones, that the evidence supports. Each entry can be taken by itself."""
+    rule = trial.rules[0]
+    if len(trial.rules) > 1:
+        each_holds = all(_holds_for_any_value(each, trial) for each in trial.rules)
+        return [trial.rules] if trial.support and each_holds and not trial.conflicting else []
+    if rule.kind == "ignore-segment":
+        return [[each] for each in _for_segment(rule, trial)]
+    if rule.kind != "ignore-parameter":
+        return [[each] for each in _scoped(rule, trial, trial.conflicting)]
+    found = []
+    if _holds_for_any_value(rule, trial):
+        found = _scoped(rule, trial, trial.conflicting + _doubtful(site, rule, trial))
+    return [[each] for each in found or _for_defaults(site, rule)]
+
+
+def _values(rule: Rule, sets: Iterable[list[Group]]) -> set[str]:
+    return {value_of(p) for joined in sets for group in joined for p in group.key.query if rule.matches(p)}
+
+
+def _holds_for_any_value(rule: Rule, trial: Trial) -> bool:
+    """That `page=1` changes nothing says nothing of `page=2`."""
+    if rule.kind != "ignore-parameter" or is_well_known(rule.name) or rule.name == "amp;*":
+        return True
+    tested = _values(rule, trial.agreeing + trial.restless)
+    return (
+        len(tested) >= _MANY
+        or (
+            bool(tested)
+            and not any(map(_is_count, tested))
+            and (len(tested) > 1 or len(trial.rules) > 1)
+            and _values(rule, trial.untested) <= tested
+        )
+        or any(sum(map(rule.matches, group.key.query)) > 1 for joined in trial.agreeing for group in joined)
+    )
+
+
+def _is_count(value: str) -> bool:
+    return value.isascii() and value.isdigit() and len(value) <= 3
+
+
+def _doubtful(site: Site, rule: Rule, trial: Trial) -> list[list[Group]]:
+    """Untested paths where the parameter looks like a choice: a small number, or one of several on a page."""
+    if is_well_known(rule.name) or rule.name == "amp;*":
+        return []
+    tested, paths = _values(rule, trial.agreeing), _paths(trial.agreeing + trial.restless)
+    widespread = len(paths) >= _FEW_SCOPES
+    if widespread and all(len(value) >= 8 for value in tested):
+        return []
+
+    def is_choice(joined: list[Group]) -> bool:
+        values = _values(rule, [joined])
+        if not widespread and any(map(_is_count, values)):
+            return True
+        return not values <= tested and len({site.crawl.get(group) for group in joined}) < len(joined)
+
+    return [joined for joined in trial.untested if joined[0].key.path not in paths and is_choice(joined)]
+
+
+def _paths(sets: Iterable[list[Group]]) -> set[str]:
+    return {group.key.path for joined in sets for group in joined}
+
+
+def _scoped(rule: Rule, trial: Trial, against: list[list[Group]]) -> list[Rule]:
+    """On the whole site, or else in the widest folders where nothing is against it."""
+    if not trial.support or not against:
+        return [rule] if trial.support else []
+    allows = KINDS[rule.kind].allows
+    if "at" not in allows:
+        return []
+    barred = {path.rstrip("/") for path in _paths(against)}
+    spoilt = {folder for path in barred for folder in _folders(path)}
+    scopes: dict[Rule, None] = {}
+    for path in sorted(filter(can_be_scope, _paths(trial.agreeing))):
+        if folder := next((folder for folder in _folders(path) if folder not in spoilt), None):
+            scopes[replace(rule, under=folder)] = None
+        elif path.rstrip("/") not in barred:
+            scopes[replace(rule, at=path)] = None
+    exceptions = tuple(sorted(path or "/" for path in barred))
+    if (
+        len(scopes) > _FEW_SCOPES >= len(barred)
+        and "except_at" in allows
+        and all(map(can_be_scope, exceptions))
+    ):
+        return [replace(rule, except_at=exceptions)]
+    return list(scopes)[: 2 * _FEW_SCOPES]
+
+
+def _folders(path: str) -> list[str]:
+    segments = path.rstrip("/").split("/")
+    return ["/".join(segments[:end]) for end in range(2, len(segments) + 1)]
+
+
+def _for_defaults(site: Site, rule: Rule) -> Iterator[Rule]:
+    """Values that are the same as none, such as `page=1` and `lang=en`."""
+    by_value = defaultdict(list)
+    for group in site.by_parameter.get(rule.name, []):
+        for value in _values(rule, [[group]]):
+            by_value[value].append(group)
+    # `page=6` may be past the end of one list, and show its first page, but not past the end of the next.
+    values = [value for value in by_value if len(value) < 200 and not (_is_count(value) and int(value) > 1)]
+    for value in sorted(values, key=lambda value: -len(by_value[value]))[: 2 * _FEW_SCOPES]:
+        narrow = replace(rule, value=value)
+        trial = try_rules(site, [narrow], by_value[value])
+        if not trial.conflicting or len(trial.agreeing) > len(trial.conflicting):
+            yield from _scoped(narrow, trial, trial.conflicting)
+
+
+def _for_segment(rule: Rule, trial: Trial) -> list[Rule]:
+    if trial.conflicting or not trial.support:
+        return []
+    if rule.name.endswith("*"):
+        return [rule] if len(trial.agreeing) >= _MANY else []
+    parents = (f"{path}/".partition(f"/{rule.name}/")[0] for path in _paths(trial.agreeing))
+    return [replace(rule, under=common_folder(parents))]

@@ -1,0 +1,146 @@
+"""A graph's URLs, grouped by their key under some rules, and the crawl that those rules would give."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from crawlviz.graph.model import LinkGraph
+from crawlviz.graph.reach import reach
+from crawlviz.graph.sketch import difference
+from crawlviz.graph.start import start_pages
+from crawlviz.rules.address import Address, name_of
+from crawlviz.rules.rule import Rule, in_force
+from crawlviz.rules.share import fingerprints
+
+
+@dataclass(eq=False, slots=True)
+class Group:
+    """The URLs of one key."""
+
+    key: Address
+    urls: list[str]
+    page: str  # The URL that stands for them: the first with a fingerprint, or else the first requested.
+    content: str | None
+    requested: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    graph: LinkGraph
+    content: Mapping[str, str]
+    start: Sequence[str]
+    groups: dict[Address, Group]  # Without the traps.
+    rules: tuple[Rule, ...] = ()
+
+    @classmethod
+    def of(cls, graph: LinkGraph) -> "Site":
+        content, start, seen = fingerprints(graph), list(start_pages(graph)), set[str]()
+        found = reach(graph.pages, start, seen)
+        for (
+            url
+        ) in graph.pages:  # What the start doesn't lead to must have been fetched from some other start.
+            if url not in seen:
+                start.append(url)
+                found += reach(graph.pages, [url], seen)
+        # A capture gives no status to a URL that its rules skipped. Other sources may give none at all.
+        usual = 0 if graph.settings.get("rules") and graph.status else 200
+        groups: dict[Address, Group] = {}
+        for url in found:
+            requested = graph.status.get(url, usual) != 0 or url in content or bool(graph.pages[url])
+            _add(groups, Group(Address.of(url), [url], url, content.get(url), requested))
+        return cls(graph, content, start, groups)
+
+    def with_rules(self, new: Sequence[Rule]) -> "Site":
+        groups: dict[Address, Group] = {}
+        moves = self.moves(new, self.groups.values())
+        for group in self.groups.values():
+            if (key := moves.get(group, group.key)) is not None:
+                _add(groups, Group(key, [*group.urls], group.page, group.content, group.requested))
+        return replace(self, groups=groups, rules=(*self.rules, *new))
+
+    def moves(self, new: Sequence[Rule], groups: Iterable[Group]) -> dict[Group, Address | None]:
+        """The new key of each of those groups that more rules would change."""
+        added, together = in_force(new), in_force([*self.rules, *new])
+        moves = {}
+        for group in groups:
+            if (key := _applied(added, group.key)) != group.key:
+                moves[group] = _applied(together, group.key) if self.rules else key
+        return moves
+
+    @cached_property
+    def group_of(self) -> dict[str, Group]:
+        return {url: group for group in self.groups.values() for url in group.urls}
+
+    @cached_property
+    def by_parameter(self) -> dict[str, list[Group]]:
+        index = defaultdict(list)
+        for group in self.groups.values():
+            for name in parameter_names(group.key.query):
+                index[name].append(group)
+        return dict(index)
+
+    def links(self, group: Group) -> list[Group]:
+        return list(filter(None, map(self.group_of.get, self.graph.pages[group.page])))
+
+    @cached_property
+    def crawl(self) -> dict[Group, Group | None]:
+        """Each group that a breadth-first crawl meets, and the one whose link led to it."""
+        found_by: dict[Group, Group | None] = dict.fromkeys(filter(None, map(self.group_of.get, self.start)))
+        queue = list(found_by)
+        for group in queue:
+            for target in self.links(group):
+                if target not in found_by:
+                    found_by[target] = group
+                    queue.append(target)
+        return found_by
+
+    @cached_property
+    def fetches(self) -> int:
+        """A redirect to the same key is followed, so it costs one more."""
+        status = self.graph.status
+        return sum(
+            group.requested + (group.urls[0] != group.page and status.get(group.urls[0], 0) // 100 == 3)
+            for group in self.crawl
+        )
+
+    @cached_property
+    def found(self) -> set[str]:
+        """The fingerprints that the crawl sees."""
+        return {group.content for group in self.crawl if group.content}
+
+    def differ_by_at_most(self, one: Group, other: Group, words: int, numbers: int = 64) -> bool:
+        """False if it isn't known."""
+        if one.content and one.content == other.content:
+            return True
+        sketches = self.graph.sketch
+        if not (one.content and other.content and one.page in sketches and other.page in sketches):
+            return False
+        other_words, other_numbers = difference(sketches[one.page], sketches[other.page])
+        return other_words <= words and other_numbers <= numbers
+
+
+def parameter_names(query: Iterable[str]) -> list[str]:
+    """Each once. Every level of a badly escaped `&amp;` makes a new name, so those count as one."""
+    names = ("amp;*" if name.startswith("amp;") else name for name in map(name_of, query))
+    return [name for name in dict.fromkeys(names) if name == "amp;*" or can_be_named(name)]
+
+
+def can_be_named(name: str) -> bool:
+    return 0 < len(name) < 200 and "*" not in name
+
+
+def _add(groups: dict[Address, Group], group: Group) -> None:
+    first = groups.setdefault(group.key, group)
+    if first is not group:
+        first.urls += group.urls
+        if (bool(group.content), group.requested) > (bool(first.content), first.requested):
+            first.page, first.content, first.requested = group.page, group.content, group.requested
+
+
+def _applied(rules: Iterable[Rule], address: Address) -> Address | None:
+    for rule in rules:
+        if (after := rule.apply(address)) is None:
+            return None
+        address = after
+    return address

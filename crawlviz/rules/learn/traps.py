@@ -1,0 +1,194 @@
+"""Bounds for families of URLs that seem to have no end. A trap can be suggested, but never proved."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from crawlviz.rules.address import YEARS, name_of, numbered, years_first
+from crawlviz.rules.learn.candidates import can_be_scope, common_folder
+from crawlviz.rules.learn.site import Group, Site, can_be_named, parameter_names
+from crawlviz.rules.rule import Rule
+
+_MARGIN = 3  # Members kept beyond the last that mattered.
+_LONG_TAIL = 5  # Empty members in a row, before a family that isn't of dates is suspected.
+_DATE_WORD = re.compile(r"calend|kalend|agenda|(?<![a-z])(cal|month|year|week|day|date)(?![a-z])", re.I)
+
+
+def bounds(site: Site) -> list[Rule]:
+    return [*_growing(site), *_Counting(site).bounds()]
+
+
+def _growing(site: Site) -> Iterator[Rule]:
+    """URLs that get longer with each link."""
+    grown = {group: parent for group, parent in site.crawl.items() if parent and _extends(group, parent)}
+    children = Counter(grown.values())
+    shortest: dict[str | None, int] = {}
+    for group in sorted(site.crawl, key=lambda group: -len(group.key.local)):
+        shortest[group.content] = len(group.key.local)
+
+    def adds_nothing(group: Group) -> bool:
+        if group.content is None or shortest[group.content] < len(group.key.local):
+            return True
+        if group not in grown:
+            return False
+        # A page may print its own URL. Filters lengthen a URL too, but offer several ways on and repeat nothing.
+        parent, parts = grown[group], [*filter(None, group.key.path.split("/")), *group.key.query]
+        alone = len(set(parts)) < len(parts) or children[parent] == 1
+        same_links = len(site.links(group)) == len(site.links(parent))
+        return alone and same_links and site.differ_by_at_most(group, parent, words=2, numbers=4)
+
+    tips = defaultdict(list)
+    for tip, parent in grown.items():
+        if not tip.requested and parent.content and parent in grown and adds_nothing(parent):
+            chain = [tip]
+            while chain[-1] in grown and len(chain) < 5 and (len(chain) < 2 or children[chain[-1]] == 1):
+                chain.append(grown[chain[-1]])
+            for rule in _limits_for(tip, parent, chain):
+                tips[rule].append(tip)
+    wanted = [group for group in site.crawl if group.content and not adds_nothing(group)] if tips else []
+    for rule, ends in sorted(tips.items(), key=lambda item: -len(item[1]))[:20]:
+        if rule.kind == "limit-parameters":
+            rule = replace(rule, under=common_folder(end.key.path for end in ends))
+        most = 1
+        for group in wanted:
+            while replace(rule, most=most).apply(group.key) is None:
+                most += 1
+        if any(replace(rule, most=most).apply(end.key) is None for end in ends):
+            yield replace(rule, most=most)
+
+
+def _extends(group: Group, parent: Group) -> bool:
+    if group.key.path == parent.key.path:
+        return len(group.key.local) > len(parent.key.local)
+    same_top = group.key.path.split("/")[1:2] == parent.key.path.split("/")[1:2]
+    return same_top and group.key.path.count("/") > parent.key.path.count("/")
+
+
+def _limits_for(tip: Group, parent: Group, chain: list[Group]) -> list[Rule]:
+    """A limit on what repeats. Failing that, a long chain gets one on its length."""
+    path = tip.key.path
+    if path == parent.key.path:
+        now, before = (Counter(map(name_of, group.key.query)) for group in (tip, parent))
+        piling = [name for name in parameter_names(tip.key.query) if now[name] > before[name] > 1]
+        rules = [Rule("limit-parameters", name) for name in piling]
+        return rules or [Rule("limit-query", at=path)] * (len(chain) > 3 and can_be_scope(path))
+    now, before = (Counter(group.key.path.split("/")) for group in (tip, parent))
+    rules = [
+        Rule("limit-repeats", name) for name in now if can_be_named(name) and now[name] > max(before[name], 1)
+    ]
+    folder = common_folder(group.key.path for group in chain)
+    return rules or [Rule("limit-depth", under=common_folder([folder.rpartition("/")[0] or folder]))] * (
+        len(chain) > 4 and bool(folder)
+    )
+
+
+class _Counting:
+    """URLs that differ in a number. Pagination leads to other pages, and articles differ. A calendar does neither."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._numbers: dict[Group, tuple[int, ...]] = {}
+        shapes = defaultdict(list)
+        for group in site.crawl:
+            shape, numbers = numbered(group.key.local)
+            if numbers and group.key.path.startswith("/") and len(group.key.local) < 2000:
+                self._numbers[group] = numbers
+                shapes[group.key.origin, shape].append(group)
+        self._shapes = [
+            sorted(groups, key=lambda group: years_first(self._numbers[group]))
+            for groups in shapes.values()
+            if len(groups) > 2
+        ]
+        # A month's links to its empty days don't make it worth fetching.
+        self._empty_dates = {
+            group for groups in self._shapes if self._are_empty_dates(groups) for group in groups
+        }
+        self._sources = defaultdict(list)
+        for group in site.crawl:
+            for target in site.links(group):
+                self._sources[target].append(group)
+
+    def bounds(self) -> Iterator[Rule]:
+        for groups in self._shapes:
+            for family in self._families(groups):
+                if len(family) > 2 and not all(group.requested for group in family):
+                    yield from self._bound(family)
+
+    def _has_date(self, group: Group) -> bool:
+        numbers = self._numbers[group]
+        in_one = any(number // scale in YEARS for number in numbers for scale in (100, 10_000))
+        return (len(numbers) > 1 and any(n in YEARS for n in numbers)) or (
+            in_one and self._is_named_date(group)
+        )
+
+    def _is_named_date(self, group: Group) -> bool:
+        return _DATE_WORD.search(group.key.local) is not None
+
+    def _are_empty_dates(self, groups: list[Group]) -> bool:
+        if not self._has_date(groups[0]):
+            return False
+        pairs = pairwise(group for group in groups if group.content)
+        alike = [self._site.differ_by_at_most(one, other, words=4) for one, other in pairs]
+        return sum(alike) >= 0.8 * len(alike)
+
+    def _families(self, groups: list[Group]) -> list[list[Group]]:
+        """Dates are one family. Otherwise one number moves, and the rest name the family."""
+        numbers = self._numbers[groups[0]]
+        if any(number in YEARS for number in numbers):
+            return [groups]
+        families = defaultdict(list)
+        for group in groups:
+            its = self._numbers[group]
+            for place in range(max(0, len(its) - 4), len(its)):
+                families[place, its[:place], its[place + 1 :]].append(group)
+        return list(families.values())
+
+    def _bound(self, family: list[Group]) -> Iterator[Rule]:
+        site, members = self._site, set(family)
+        is_date = self._has_date(family[0]) or self._is_named_date(family[0])
+        words, numbers = (4, 64) if is_date else (0, 6)
+
+        def exits(group: Group) -> set[Group]:
+            return {
+                link for link in site.links(group) if link not in members and link not in self._empty_dates
+            }
+
+        def is_empty(group: Group, other: Group) -> bool:
+            return exits(group) <= exits(other) and site.differ_by_at_most(group, other, words, numbers)
+
+        fetched = [group for group in family if group.content]
+        full = {
+            group
+            for i, group in enumerate(fetched)
+            if not any(
+                is_empty(group, other) for other in fetched[max(i - 1, 0) : i + 2] if other is not group
+            )
+        }
+        entries = {
+            group
+            for group in family
+            if any(s not in members and s not in self._empty_dates for s in self._sources[group])
+        }
+        first_found = next(group for group in family if site.crawl[group] not in members)
+        kept = [
+            i for i, group in enumerate(family) if group in full or group in entries or group is first_found
+        ]
+        gaps = [b - a for a, b in pairwise(i for i in kept if family[i] in full)]
+        margin = max([_MARGIN, *(2 * gap for gap in gaps)])
+        enough = max(_LONG_TAIL, margin) if not is_date else margin if full else 1
+
+        def is_endless(tail: list[Group]) -> bool:
+            is_open = bool(tail) and not tail[-1].requested and site.crawl[tail[-1]] is not None
+            from_within = any(source in members for group in tail for source in self._sources[group])
+            return is_open and from_within and sum(bool(group.content) for group in tail) >= enough
+
+        below, above = family[: kept[0]][::-1], family[kept[-1] + 1 :]
+        open_tails = [tail for tail in (below, above) if tail and not tail[-1].requested]
+        # A range has two ends, so it must not cut a side that may still be leading somewhere.
+        other_side_is_safe = not full or all(map(is_endless, open_tails))
+        if any(map(is_endless, open_tails)) and other_side_is_safe:
+            low = max(kept[0] - margin, 0) if below in open_tails else 0
+            high = min(kept[-1] + margin, len(family) - 1) if above in open_tails else -1
+            yield Rule("limit-range", first=family[low].key.local, last=family[high].key.local)
