@@ -104,7 +104,11 @@ class Site:
         chosen = [name for name, _ in pairs]
         name = " ".join(["shop", *sorted(chosen)]) if "real_filters" in self.faults else "shop"
         links = [f"/shop?{urlencode([*pairs, (each, 1)])}" for each in FILTERS if each not in chosen]
-        return name, name, links
+        return (
+            name,
+            name,
+            links + [f"/shop?{urlencode([p for p in pairs if p[0] != each])}" for each in chosen],
+        )
 
     def at_tags(self, path, pairs):
         chosen = [value for _, value in pairs]
@@ -116,8 +120,9 @@ class Site:
         return "docs", f"Docs {echo}", ["a/b/" if "path_shown" in self.faults else "more/"]
 
     def at_calendar(self, path, pairs):
-        year, month = map(int, dict(pairs)["month"].split("-"))
+        year, month = map(int, dict(pairs).get("month", "2026-11").split("-"))
         links = [f"/calendar?month={y}-{m:02}" for y, m in neighbours(year, month)]
+        links = links[1:] if "onward" in self.faults else links
         if "events" in self.faults and (year, month) in ((2026, 12), (2027, 2), (2027, 5)):
             links.append(f"/event/{calendar.month_name[month]}")
         return f"{year}-{month}", calendar.month(year, month), links
@@ -164,6 +169,7 @@ DOORS = {
     **dict.fromkeys(["filters", "real_filters"], "/shop"),
     **dict.fromkeys(["path", "path_shown"], "/docs/"),
     **dict.fromkeys(["calendar", "events"], "/calendar?month=2026-11"),
+    "onward": "/calendar",
     "nested": "/login",
     "tags": "/tags",
     "diary": "/diary/2026/11",

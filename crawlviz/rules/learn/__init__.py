@@ -82,9 +82,7 @@ class _Learner:
         while taken < len(self.findings) < _MOST_RULES:
             taken, site = len(self.findings), self.site
             trials = [first_trial(site, rules) for rules in candidates(site)]
-            for trial in sorted(
-                trials, key=lambda trial: (-trial.support / len(trial.rules), len(trial.rules))
-            ):
+            for trial in sorted(trials, key=_precedence):
                 if self.site is not site:
                     trial = first_trial(self.site, trial.rules)
                 for rules in safe_forms(self.site, trial):
@@ -131,9 +129,8 @@ class _Learner:
         self._tried.update(switched_on)
         after = after or self.site.with_rules(switched_on)
         examples = _pages(max(trial.agreeing or trial.restless, key=len)) if trial else self._examples(after)
-        self._note(rules[0], verdict, after, examples)
-        # Rules that only work together share one saving.
-        self.findings += [replace(self.findings[-1], rule=rule, saved=0) for rule in rules[1:]]
+        for rule in rules:
+            self._note(rule, verdict, after, examples or [*filter(None, [rule.first, rule.last])])
         if rules[0].on:
             self.site = after
 
@@ -145,7 +142,7 @@ class _Learner:
             changing = {group.content for joined in trial.restless for group in joined if group.content}
             if self.site.found - after.found <= changing | self.changing:
                 self.changing |= changing
-                self.take(rules, "weak" if changing else "safe", after, trial)
+                self.take(rules, "joint" if len(rules) > 1 else "weak" if changing else "safe", after, trial)
 
     def _note(self, rule: Rule, verdict: str, after: Site, examples: list[str]) -> None:
         lost = self.site.found - after.found - self.changing
@@ -160,6 +157,11 @@ class _Learner:
             if group.page in after.group_of and after.group_of[group.page].page != group.page
         )
         return _pages(refused) or next(joined, [])
+
+
+def _precedence(trial: Trial) -> tuple[float, int, bool]:
+    """Of equals, the mildest: that `q=a&q=a` is `q=a` is no reason to ignore `q`."""
+    return -trial.support / len(trial.rules), len(trial.rules), trial.rules[0].kind == "ignore-parameter"
 
 
 def _pages(groups: Iterable[Group]) -> list[str]:

@@ -33,7 +33,8 @@ def safe_forms(site: Site, trial: Trial) -> list[Sequence[Rule]]:
         return [[each] for each in _scoped(rule, trial, trial.conflicting)]
     found = []
     if _holds_for_any_value(rule, trial):
-        found = _scoped(rule, trial, trial.conflicting + _doubtful(site, rule, trial))
+        is_local = not _is_noise(rule) and len(_paths(trial.agreeing + trial.untested)) < _MANY
+        found = _scoped(rule, trial, trial.conflicting + _doubtful(site, rule, trial), is_local)
     return [[each] for each in found or _for_defaults(site, rule)]
 
 
@@ -43,19 +44,17 @@ def _values(rule: Rule, sets: Iterable[list[Group]]) -> set[str]:
 
 def _holds_for_any_value(rule: Rule, trial: Trial) -> bool:
     """That `page=1` changes nothing says nothing of `page=2`."""
-    if rule.kind != "ignore-parameter" or is_well_known(rule.name) or rule.name == "amp;*":
+    if rule.kind != "ignore-parameter" or _is_noise(rule):
         return True
     tested = _values(rule, trial.agreeing + trial.restless)
-    return (
-        len(tested) >= _MANY
-        or (
-            bool(tested)
-            and not any(map(_is_count, tested))
-            and (len(tested) > 1 or len(trial.rules) > 1)
-            and _values(rule, trial.untested) <= tested
-        )
-        or any(sum(map(rule.matches, group.key.query)) > 1 for joined in trial.agreeing for group in joined)
-    )
+    if len(tested) >= _MANY:
+        return True
+    is_choice_of_words = (len(tested) > 1 or len(trial.rules) > 1) and not any(map(_is_count, tested))
+    return bool(tested) and is_choice_of_words and _values(rule, trial.untested) <= tested
+
+
+def _is_noise(rule: Rule) -> bool:
+    return is_well_known(rule.name) or rule.name == "amp;*"
 
 
 def _is_count(value: str) -> bool:
@@ -64,7 +63,7 @@ def _is_count(value: str) -> bool:
 
 def _doubtful(site: Site, rule: Rule, trial: Trial) -> list[list[Group]]:
     """Untested paths where the parameter looks like a choice: a small number, or one of several on a page."""
-    if is_well_known(rule.name) or rule.name == "amp;*":
+    if _is_noise(rule):
         return []
     tested, paths = _values(rule, trial.agreeing), _paths(trial.agreeing + trial.restless)
     widespread = len(paths) >= _FEW_SCOPES
@@ -84,9 +83,9 @@ def _paths(sets: Iterable[list[Group]]) -> set[str]:
     return {group.key.path for joined in sets for group in joined}
 
 
-def _scoped(rule: Rule, trial: Trial, against: list[list[Group]]) -> list[Rule]:
+def _scoped(rule: Rule, trial: Trial, against: list[list[Group]], is_local: bool = False) -> list[Rule]:
     """On the whole site, or else in the widest folders where nothing is against it."""
-    if not trial.support or not against:
+    if not trial.support or not (against or is_local):
         return [rule] if trial.support else []
     allows = KINDS[rule.kind].allows
     if "at" not in allows:
@@ -94,7 +93,7 @@ def _scoped(rule: Rule, trial: Trial, against: list[list[Group]]) -> list[Rule]:
     barred = {path.rstrip("/") for path in _paths(against)}
     spoilt = {folder for path in barred for folder in _folders(path)}
     scopes: dict[Rule, None] = {}
-    for path in sorted(filter(can_be_scope, _paths(trial.agreeing))):
+    for path in sorted(filter(can_be_scope, _paths(trial.agreeing + trial.restless))):
         if folder := next((folder for folder in _folders(path) if folder not in spoilt), None):
             scopes[replace(rule, under=folder)] = None
         elif path.rstrip("/") not in barred:

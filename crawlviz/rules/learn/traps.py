@@ -99,7 +99,7 @@ class _Counting:
         self._shapes = [
             sorted(groups, key=lambda group: years_first(self._numbers[group]))
             for groups in shapes.values()
-            if len(groups) > 2
+            if len(groups) > 1
         ]
         # A month's links to its empty days don't make it worth fetching.
         self._empty_dates = {
@@ -113,7 +113,7 @@ class _Counting:
     def bounds(self) -> Iterator[Rule]:
         for groups in self._shapes:
             for family in self._families(groups):
-                if len(family) > 2 and not all(group.requested for group in family):
+                if len(family) > 1 and not all(group.requested for group in family):
                     yield from self._bound(family)
 
     def _has_date(self, group: Group) -> bool:
@@ -127,7 +127,7 @@ class _Counting:
         return _DATE_WORD.search(group.key.local) is not None
 
     def _are_empty_dates(self, groups: list[Group]) -> bool:
-        if not self._has_date(groups[0]):
+        if len(groups) < 3 or not self._has_date(groups[0]):
             return False
         pairs = pairwise(group for group in groups if group.content)
         alike = [self._site.differ_by_at_most(one, other, words=4) for one, other in pairs]
@@ -159,13 +159,12 @@ class _Counting:
             return exits(group) <= exits(other) and site.differ_by_at_most(group, other, words, numbers)
 
         fetched = [group for group in family if group.content]
-        full = {
-            group
-            for i, group in enumerate(fetched)
-            if not any(
-                is_empty(group, other) for other in fetched[max(i - 1, 0) : i + 2] if other is not group
-            )
-        }
+        full = set()
+        for i, group in enumerate(fetched):
+            # The page that led here counts too, since a short capture may hold only `/calendar` and one month.
+            near = [*fetched[max(i - 1, 0) : i + 2], site.crawl[group]]
+            if not any(is_empty(group, other) for other in near if other and other is not group):
+                full.add(group)
         entries = {
             group
             for group in family
@@ -177,7 +176,7 @@ class _Counting:
         ]
         gaps = [b - a for a, b in pairwise(i for i in kept if family[i] in full)]
         margin = max([_MARGIN, *(2 * gap for gap in gaps)])
-        enough = max(_LONG_TAIL, margin) if not is_date else margin if full else 1
+        enough = max(_LONG_TAIL, margin) if not is_date else margin if full else 0
 
         def is_endless(tail: list[Group]) -> bool:
             is_open = bool(tail) and not tail[-1].requested and site.crawl[tail[-1]] is not None
