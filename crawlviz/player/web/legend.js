@@ -5,7 +5,7 @@ import { sprite } from "./marks.js";
 import { say } from "./words/messages.js";
 
 const MARKS = "undiscovered queued current visited".split(" ");
-const RARE = "error redirect unrequested falsePositive cutOff stranded refetched starved unreachable".split(" ");
+const RARE = "error redirect unrequested falsePositive cutOff stranded refetched duplicate trap ruledOut starved unreachable".split(" ");
 
 export class Legend {
   root = el("div.legend", { role: "list", "aria-label": say("control.legend") });
@@ -25,6 +25,7 @@ export class Legend {
     atEnd.falsePositive = replay.driver?.track.data.mistakes.length;
     // In a lesson, the legend mustn't tell whether anything will be lost.
     if (this.player.data.lesson && replay.driver?.track.data.slots) Object.assign(atEnd, { falsePositive: 1, cutOff: 1 });
+    if (this.player.data.lesson && replay.mishaps.any) Object.assign(atEnd, { refetched: 1, stranded: replay.mishaps.crash });
     const ofLinks = picture.showsMap ? ["linked"] : replay.run.remembers ? ["skipped", "cycle"] : ["cycle"];
     this.root.classList.toggle("of-map", picture.showsMap);
     const items = [...MARKS, ...RARE.filter((look) => atEnd[look]), ...ofLinks].map((state) => {
