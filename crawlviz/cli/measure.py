@@ -2,14 +2,18 @@
 
 import argparse
 import json
+from contextlib import ExitStack
 from pathlib import Path
 
 from crawlviz.cli.flags import add_size_flags, count, settings_given
 from crawlviz.cli.terminal import progress_bar, table
 from crawlviz.crawl.settings import Settings
+from crawlviz.errors import InputError
 from crawlviz.messages import say
 from crawlviz.methods import METHODS, Sizes
+from crawlviz.rules import UrlRules
 from crawlviz.sizing.measure import Measurement, NotRun, measure
+from crawlviz.sizing.measure.keys import keys_of
 from crawlviz.sizing.measure.limits import machine_limits
 from crawlviz.sizing.measure.urls import UrlStream, generated_urls, urls_in_file
 
@@ -21,15 +25,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--method", dest="methods", action="append", choices=METHODS, help="may be repeated (default: all)")
     add("--json", action="store_true", help="print data instead of a table")
+    add("--rules", dest="rules_file", type=Path, metavar="RULES.toml", help="measure the URLs' keys")
     add_size_flags(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
     settings = Settings().updated(settings_given(arguments))
-    with progress_bar() as progress:
+    if arguments.rules_file and not arguments.path:
+        raise InputError(say("measure_rules.needs_file"))
+    rules = UrlRules.read(arguments.rules_file) if arguments.rules_file else None
+    with progress_bar() as progress, ExitStack() as stack:
         stream = urls_in_file(arguments.path, progress) if arguments.path else generated_urls(arguments.urls)
+        urls = stream
+        if rules:
+            stream = stack.enter_context(keys_of(urls, rules, progress))
         sizes = settings.sizes(stream.distinct)
         measurement = measure(stream, arguments.methods or METHODS, sizes, machine_limits(), progress)
+    if rules and not arguments.json:
+        print(
+            say(
+                "measure_rules.keys",
+                urls=urls.distinct,
+                keys=stream.distinct,
+                traps=urls.checks - stream.checks,
+            )
+        )
     print(json.dumps(measurement.as_data()) if arguments.json else _describe(measurement, stream, sizes))
     return 0
 

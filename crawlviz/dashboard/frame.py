@@ -8,6 +8,7 @@ import streamlit as st
 from crawlviz.dashboard.keeping import keeping
 from crawlviz.dashboard.pages.capture import capture_page
 from crawlviz.dashboard.pages.compare import compare_page
+from crawlviz.dashboard.pages.duplicates import duplicates_page
 from crawlviz.dashboard.pages.lessons import lessons_page
 from crawlviz.dashboard.pages.play import play_page
 from crawlviz.dashboard.pages.sizing import sizing_page
@@ -23,6 +24,6 @@ def show_dashboard() -> None:
     st.set_page_config("crawlviz", str(_HERE / "icon.svg"), layout="wide", initial_sidebar_state=264)
     st.html(_HERE / "dashboard.css")
     st.logo(str(_HERE / "logo.svg"), icon_image=str(_HERE / "icon.svg"), size="large")
-    pages = [play_page(), lessons_page(), compare_page(), sizing_page(), capture_page()]
+    pages = [play_page(), lessons_page(), compare_page(), duplicates_page(), sizing_page(), capture_page()]
     with keeping(current_workspace()):
         st.navigation(pages, position="top").run()

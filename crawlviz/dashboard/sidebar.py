@@ -10,6 +10,7 @@ from crawlviz.crawl.run import Run
 from crawlviz.crawl.settings import CHECK_POINTS, MAX_FETCHES
 from crawlviz.dashboard.dialogs import show_dialog_buttons
 from crawlviz.dashboard.graph_source import choose_graph
+from crawlviz.dashboard.pages.duplicates import point_to_duplicates
 from crawlviz.dashboard.project import MAX_BITS, Project
 from crawlviz.dashboard.widgets import bound, show_error
 from crawlviz.dashboard.workspace import Workspace
@@ -33,6 +34,8 @@ def show_sidebar(workspace: Workspace, run: Run) -> None:
         show_dialog_buttons(workspace, run)
         if project.lesson and not st.toggle(say("lessons.all_settings"), key="all-settings"):
             return
+        with st.container():
+            point_to_duplicates(workspace)
         st.selectbox(
             say("settings.method"),
             list(project.settings.drivers),

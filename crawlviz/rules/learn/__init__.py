@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from crawlviz.graph.model import LinkGraph
 from crawlviz.messages import say
@@ -46,35 +47,49 @@ class Finding:
         return self.rule if self.verdict == "given" else replace(self.rule, note=note)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Learned:
     findings: Sequence[Finding]
-    rules: UrlRules
-    outcome: Outcome
+    _plain: Site
+    _changing: set[str]
+
+    @cached_property
+    def rules(self) -> UrlRules:
+        return UrlRules(tuple(each.noted_rule for each in self.findings if each.verdict != "needed"))
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return self.outcome_of(self.rules)
+
+    def outcome_of(self, rules: UrlRules) -> Outcome:
+        return outcome_of(self._plain, rules, self._changing)
+
+    def judge(self, rules: Iterable[Rule]) -> list[Finding]:
+        """What other rules would do on the same graph."""
+        return _Learner(self._plain, rules).findings
 
 
 def learn(graph: LinkGraph, given: UrlRules | None = None) -> Learned:
     """The given rules stay as they are, and one that is switched off is not learned again."""
     plain = Site.of(graph)
-    learner = _Learner(plain)
-    for rule in given.rules if given is not None else ():
-        learner.take([rule], "given")
+    learner = _Learner(plain, given.rules if given is not None else ())
     if plain.content:
         learner.find_rules()
         learner.find_traps()
         learner.find_needed()
     else:
         learner.guess()
-    rules = UrlRules(tuple(each.noted_rule for each in learner.findings if each.verdict != "needed"))
-    return Learned(learner.findings, rules, outcome_of(plain, rules, learner.changing))
+    return Learned(learner.findings, plain, learner.changing)
 
 
 class _Learner:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, given: Iterable[Rule]) -> None:
         self.site = site
         self.findings: list[Finding] = []
         self.changing: set[str] = set()  # The fingerprints of pages that change by themselves.
         self._tried: set[Rule] = set()
+        for rule in given:
+            self.take([rule], "given")
 
     def find_rules(self) -> None:
         """The best supported go first, since a session id hides every other rule until it is gone."""

@@ -44,7 +44,7 @@ class Site:
                 start.append(url)
                 found += reach(graph.pages, [url], seen)
         # A capture gives no status to a URL that its rules skipped. Other sources may give none at all.
-        usual = 0 if graph.settings.get("rules") and graph.status else 200
+        usual = 0 if graph.content and graph.status else 200
         groups: dict[Address, Group] = {}
         for url in found:
             requested = graph.status.get(url, usual) != 0 or url in content or bool(graph.pages[url])

@@ -10,6 +10,7 @@ from crawlviz.dashboard.pages.compare.methods import show_methods
 from crawlviz.dashboard.pages.compare.shape import show_shape
 from crawlviz.dashboard.pages.compare.smallest import show_smallest
 from crawlviz.dashboard.pages.compare.sweeps import show_hashes, show_memory
+from crawlviz.dashboard.pages.duplicates import point_to_duplicates
 from crawlviz.dashboard.widgets import progress_in, show_error
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.messages import say
@@ -27,6 +28,7 @@ def show_compare() -> None:
         _show_subject(run)
         if caveat := run.graph.caveat:
             st.warning(caveat)
+        point_to_duplicates(workspace)
         if workspace.error:
             show_error(workspace.error, "compare")
     if not run.graph.pages:
