@@ -74,8 +74,8 @@ def make_sites(root: Path) -> None:
     project.mkdir(parents=True)
     git = ["git", "-C", str(project), "-c", "user.name=A", "-c", "user.email=a@example.com"]
     subprocess.run([*git, "init", "-q"], check=True)
-    for number in range(3):
-        (project / f"file{number % 2}.txt").write_text(f"Version {number}\n")
+    for number in range(7):
+        (project / f"file{number % 3}.txt").write_text(f"Version {number}\n")
         then = dict.fromkeys(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"], f"2020-01-0{number + 1}T12:00Z")
         subprocess.run([*git, "add", "."], check=True)
         subprocess.run([*git, "commit", "-qm", f"Change {number}"], check=True, env=os.environ | then)

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from crawlviz import UrlRules
 from crawlviz.cli import main
 from crawlviz.formats import read_bytes
 from crawlviz.lessons import read_lesson
@@ -23,7 +24,7 @@ def blocks(language):
 
 
 # The tests of capture, Redis and Scrapy cover the examples that need a server.
-COMMANDS = re.findall(r"^crawlviz ((?:run|convert|plan|measure) .*)", "".join(blocks("sh")), re.M)
+COMMANDS = re.findall(r"^crawlviz ((?:run|convert|plan|measure|duplicates) .*)", "".join(blocks("sh")), re.M)
 PROGRAMS = [block for block in blocks("python") if "print(" in block and not re.search("redis", block, re.I)]
 
 
@@ -51,7 +52,8 @@ def test_a_program_runs(program, clone):
 
 def test_the_example_files_open():
     assert read_bytes(blocks("csv")[0].encode()).graph.pages["orphan"] == []
-    assert read_lesson(blocks("toml")[0].encode()).title == "One bit each"
+    assert read_lesson(doc_block("lessons.md", "toml", "One bit each").encode()).title == "One bit each"
+    assert UrlRules.parse(doc_block("url-rules.md", "toml", "version")).key("/a?sid=1") == "/a"
 
 
 def test_every_link_leads_to_a_file_and_a_heading():

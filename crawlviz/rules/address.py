@@ -44,9 +44,9 @@ class Address(NamedTuple):
         return self.origin + self.local + self.fragment
 
 
-@lru_cache(4096)
 def name_of(parameter: str) -> str:
-    return unquote(parameter.partition("=")[0])
+    name = parameter.partition("=")[0]
+    return unquote(name) if "%" in name else name
 
 
 def value_of(parameter: str) -> str:

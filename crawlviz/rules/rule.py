@@ -123,8 +123,10 @@ def _strip_amp(rule: Rule, address: Address) -> Address:
 
 
 def _ignore_parameter(rule: Rule, address: Address) -> Address:
-    kept = tuple([parameter for parameter in address.query if not rule.matches(parameter)])
-    return address if len(kept) == len(address.query) else address._replace(query=kept)
+    origin, path, query, separator, fragment = address
+    lead = rule.name[:1]  # Learning spends most of its time here, and this rules most parameters out.
+    kept = [p for p in query if not ((p[0] in (lead, "%") or lead == "*") and rule.matches(p))]
+    return address if len(kept) == len(query) else Address(origin, path, tuple(kept), separator, fragment)
 
 
 def _keep_first(rule: Rule, address: Address) -> Address:

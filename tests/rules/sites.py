@@ -119,6 +119,9 @@ class Site:
         echo = path if "path_shown" in self.faults else ""
         return "docs", f"Docs {echo}", ["a/b/" if "path_shown" in self.faults else "more/"]
 
+    def at_maze(self, path, pairs):
+        return "maze", f"Level {path.count('/')}", [f"{path}{path.count('/')}/"]
+
     def at_calendar(self, path, pairs):
         year, month = map(int, dict(pairs).get("month", "2026-11").split("-"))
         links = [f"/calendar?month={y}-{m:02}" for y, m in neighbours(year, month)]
@@ -170,6 +173,7 @@ DOORS = {
     **dict.fromkeys(["path", "path_shown"], "/docs/"),
     **dict.fromkeys(["calendar", "events"], "/calendar?month=2026-11"),
     "onward": "/calendar",
+    "maze": "/maze/",
     "nested": "/login",
     "tags": "/tags",
     "diary": "/diary/2026/11",

@@ -49,6 +49,7 @@ def cure(server, folder, sample):
         ("tags", 100, 1),
         ("path", 60, 0),
         ("path_shown", 60, 1),
+        ("maze", 60, 1),
         ("calendar", 60, 6),
         ("sid onward", 22, 4),
         ("events", 80, 20),

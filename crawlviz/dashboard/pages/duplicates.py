@@ -63,8 +63,8 @@ def _show_verdict(workspace: Workspace, learned: Learned, rules: UrlRules) -> No
         if learned.rules and not rules:
             effect = [say("duplicates_page.none_on_yet"), *learned.outcome.sentences()[1:]]
         st.text(" ".join(effect))
-    if workspace.error:
-        show_error(workspace.error, "duplicates")
+        if workspace.error:
+            show_error(workspace.error, "duplicates")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             say("duplicates_page.use_learned"),

@@ -88,6 +88,7 @@ class _Learner:
         self.findings: list[Finding] = []
         self.changing: set[str] = set()  # The fingerprints of pages that change by themselves.
         self._tried: set[Rule] = set()
+        self._trials: dict[tuple[Rule, ...], Trial] = {}  # Of `site` as it is now.
         for rule in given:
             self.take([rule], "given")
 
@@ -95,12 +96,15 @@ class _Learner:
         """The best supported go first, since a session id hides every other rule until it is gone."""
         taken = -1
         while taken < len(self.findings) < _MOST_RULES:
-            taken, site = len(self.findings), self.site
-            trials = [first_trial(site, rules) for rules in candidates(site)]
+            taken = len(self.findings)
+            trials = [
+                self._trial(rules) for rules in candidates(self.site) if not self._tried.issuperset(rules)
+            ]
             for trial in sorted(trials, key=_precedence):
-                if self.site is not site:
-                    trial = first_trial(self.site, trial.rules)
-                for rules in safe_forms(self.site, trial):
+                # The rest of a set that is partly taken comes up again in the next pass.
+                if self._tried.intersection(trial.rules):
+                    continue
+                for rules in safe_forms(self.site, self._trial(trial.rules)):
                     if not self._tried.issuperset(rules) and len(self.findings) < _MOST_RULES:
                         self._take_if_safe([rule for rule in rules if rule not in self._tried])
 
@@ -113,7 +117,7 @@ class _Learner:
         site = self.site
         names = sorted(site.by_parameter, key=lambda name: -len(site.by_parameter[name]))
         for rule in (Rule("ignore-parameter", name) for name in names[:_MOST_NEEDED]):
-            if rule not in self._tried and (conflicts := first_trial(site, [rule]).conflicting):
+            if rule not in self._tried and (conflicts := self._trial([rule]).conflicting):
                 examples = {group.content: group.page for group in reversed(max(conflicts, key=len))}
                 self._note(
                     replace(rule, on=False), "needed", site.with_rules([rule]), [*examples.values()][::-1]
@@ -147,11 +151,16 @@ class _Learner:
         for rule in rules:
             self._note(rule, verdict, after, examples or [*filter(None, [rule.first, rule.last])])
         if rules[0].on:
-            self.site = after
+            self.site, self._trials = after, {}
+
+    def _trial(self, rules: Sequence[Rule]) -> Trial:
+        if tuple(rules) not in self._trials:
+            self._trials[tuple(rules)] = first_trial(self.site, rules)
+        return self._trials[tuple(rules)]
 
     def _take_if_safe(self, rules: Sequence[Rule]) -> None:
         """Pages with the same words can still have other links, so the crawl is replayed too."""
-        trial = first_trial(self.site, rules)
+        trial = self._trial(rules)
         if trial.support and not trial.conflicting:
             after = self.site.with_rules(rules)
             changing = {group.content for joined in trial.restless for group in joined if group.content}
@@ -179,5 +188,5 @@ def _precedence(trial: Trial) -> tuple[float, int, bool]:
     return -trial.support / len(trial.rules), len(trial.rules), trial.rules[0].kind == "ignore-parameter"
 
 
-def _pages(groups: Iterable[Group]) -> list[str]:
+def _pages(groups: list[Group]) -> list[str]:
     return [group.page for group in groups]

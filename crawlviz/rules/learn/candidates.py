@@ -12,7 +12,7 @@ from crawlviz.rules.learn.site import Group, Site, can_be_named, parameter_names
 from crawlviz.rules.learn.trial import is_well_known
 from crawlviz.rules.rule import Rule
 
-_MOST_PAIRS = 5000
+_MOST_PAIRS = 3000
 _MOST_CANDIDATES = 60
 _INDEX = re.compile(r"(index|default)\.\w+", re.IGNORECASE)
 
@@ -41,7 +41,9 @@ def candidates(site: Site) -> list[tuple[Rule, ...]]:
 
 
 def well_known(site: Site) -> tuple[Rule, ...]:
-    in_paths = {name_of(part) for key in site.groups for part in _path_parameters(key.path)}
+    in_paths = {
+        name_of(part) for key in site.groups if ";" in key.path for part in _path_parameters(key.path)
+    }
     return (
         *(Rule("ignore-path-parameter", name) for name in sorted(in_paths) if is_well_known(name)),
         *(Rule("ignore-parameter", name) for name in site.by_parameter if is_well_known(name)),
@@ -73,15 +75,8 @@ def _for_queries(one: Address, other: Address) -> Iterator[Rule]:
 
 
 def _for_arrangement(one: Address, other: Address) -> Iterator[Rule]:
-    if (
-        one.url != other.url
-        and normalize_url(one.url) == normalize_url(other.url)
-        and (
-            (one.origin, one.fragment, sorted(one.query))
-            != (other.origin, other.fragment, sorted(other.query))
-            or one.path != other.path
-        )
-    ):
+    spelt_apart = (one.origin, one.fragment) != (other.origin, other.fragment) or "%" in one.url + other.url
+    if spelt_apart and normalize_url(one.url) == normalize_url(other.url):
         yield Rule("normalize")
     if one.query == other.query:
         return
@@ -110,7 +105,8 @@ def _for_paths(one: Address, other: Address) -> Iterator[Rule]:
     paths = [re.sub(";[^/]*", "", key.path) for key in (one, other)]
     short, long = sorted((path.rstrip("/").split("/") for path in paths), key=len)
     if short == long:
-        yield from [Rule("ignore-slash")] * (paths[0] != paths[1])
+        if paths[0] != paths[1]:
+            yield Rule("ignore-slash")
     elif "/".join(short).lower() == "/".join(long).lower():
         yield Rule("ignore-case")
     elif short == long[:-1] and _INDEX.fullmatch(long[-1]):

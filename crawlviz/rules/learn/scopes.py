@@ -1,5 +1,6 @@
 """How far a rule may reach. A capture shows part of a site, and a rule too wide loses pages of the rest."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +13,8 @@ from crawlviz.rules.rule import KINDS, Rule
 
 _MANY = 3  # Values or pages, from which a rule is taken to hold for others.
 _FEW_SCOPES = 5
+# Not an id, and not `page=6`, which may be past the end of one list, and show page 1, but not of the next.
+_MAY_BE_DEFAULT = re.compile(r"[01]|[^0-9]{0,20}")
 
 
 def first_trial(site: Site, rules: Sequence[Rule]) -> Trial:
@@ -119,8 +122,7 @@ def _for_defaults(site: Site, rule: Rule) -> Iterator[Rule]:
     for group in site.by_parameter.get(rule.name, []):
         for value in _values(rule, [[group]]):
             by_value[value].append(group)
-    # `page=6` may be past the end of one list, and show its first page, but not past the end of the next.
-    values = [value for value in by_value if len(value) < 200 and not (_is_count(value) and int(value) > 1)]
+    values = filter(_MAY_BE_DEFAULT.fullmatch, by_value)
     for value in sorted(values, key=lambda value: -len(by_value[value]))[: 2 * _FEW_SCOPES]:
         narrow = replace(rule, value=value)
         trial = try_rules(site, [narrow], by_value[value])

@@ -62,10 +62,11 @@ class Site:
     def moves(self, new: Sequence[Rule], groups: Iterable[Group]) -> dict[Group, Address | None]:
         """The new key of each of those groups that more rules would change."""
         added, together = in_force(new), in_force([*self.rules, *new])
+        later = together[together.index(added[0]) :] if added else []  # Those before have done their work.
         moves = {}
         for group in groups:
             if (key := _applied(added, group.key)) != group.key:
-                moves[group] = _applied(together, group.key) if self.rules else key
+                moves[group] = _applied(later, group.key) if later != added else key
         return moves
 
     @cached_property

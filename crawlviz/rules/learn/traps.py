@@ -71,17 +71,14 @@ def _limits_for(tip: Group, parent: Group, chain: list[Group]) -> list[Rule]:
     path = tip.key.path
     if path == parent.key.path:
         now, before = (Counter(map(name_of, group.key.query)) for group in (tip, parent))
-        piling = [name for name in parameter_names(tip.key.query) if now[name] > before[name] > 1]
-        rules = [Rule("limit-parameters", name) for name in piling]
-        return rules or [Rule("limit-query", at=path)] * (len(chain) > 3 and can_be_scope(path))
+        if piling := [name for name in parameter_names(tip.key.query) if now[name] > before[name] > 1]:
+            return [Rule("limit-parameters", name) for name in piling]
+        return [Rule("limit-query", at=path)] if len(chain) > 3 and can_be_scope(path) else []
     now, before = (Counter(group.key.path.split("/")) for group in (tip, parent))
-    rules = [
-        Rule("limit-repeats", name) for name in now if can_be_named(name) and now[name] > max(before[name], 1)
-    ]
-    folder = common_folder(group.key.path for group in chain)
-    return rules or [Rule("limit-depth", under=common_folder([folder.rpartition("/")[0] or folder]))] * (
-        len(chain) > 4 and bool(folder)
-    )
+    if repeating := [name for name in now if can_be_named(name) and now[name] > max(before[name], 1)]:
+        return [Rule("limit-repeats", name) for name in repeating]
+    top = common_folder(["/".join(path.split("/")[:2])])
+    return [Rule("limit-depth", under=top)] if len(chain) > 4 and top else []
 
 
 class _Counting:
