@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -65,6 +66,12 @@ def test_a_clock_weakens_a_rule_but_a_translation_narrows_it():
     assert clock.outcome.pages_lost == 0
     texts = {"/faq?x=a": "how do I pay", "/faq?x=b": "comment puis-je payer"}
     assert len(set(map(learn(site(noisy("x", "abc") | texts)).rules.key, texts))) == 2
+
+
+def test_a_script_whose_views_take_more_parameters_is_no_trap():
+    urls = ["/cgi?a=1", "/cgi?a=2&b=1", "/cgi?a=3&b=1&c=1", "/cgi?a=4&b=1&c=1&d=1"]
+    texts = dict(zip(urls, ["list", "log", "list", None], strict=True))
+    assert learn(site(texts, {one: [other] for one, other in pairwise(urls)})).rules.key(urls[-1])
 
 
 def test_error_pages_are_no_evidence():
