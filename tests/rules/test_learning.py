@@ -91,6 +91,10 @@ def test_a_rule_that_was_switched_off_is_kept_and_not_learned_again():
     assert rules[0].note == off.note
 
 
+def test_spellings_are_guessed():
+    assert learn(read_graph(SAMPLES / "url-spellings.json")).rules.rules == (Rule("normalize"),)
+
+
 def test_without_fingerprints_there_are_only_guesses(tmp_path, capsys):
     pages = {"/": ["/a?sid=1", "/a?sid=2", *(f"/b?x={x}" for x in "abc")]}
     (tmp_path / "links.json").write_text(json.dumps(pages | {f"/b?x={x}": ["/c"] for x in "abc"}))

@@ -125,7 +125,8 @@ class _Learner:
 
     def guess(self) -> None:
         """Well-known names are switched on. What rests on equal lists of links is left off."""
-        for rule in well_known(self.site):
+        spelt_apart = any(key.fragment or not key.origin.islower() for key in self.site.groups if key.origin)
+        for rule in ([Rule("normalize")] if spelt_apart else []) + list(well_known(self.site)):
             if rule not in self._tried:
                 self.take([rule], "guess")
         site, sure = self.site, len(self.findings)

@@ -75,7 +75,8 @@ def _limits_for(tip: Group, parent: Group, chain: list[Group]) -> list[Rule]:
             return [Rule("limit-parameters", name) for name in piling]
         # A script whose views take more and more parameters is not growing without end.
         same_names = len({frozenset(parameter_names(group.key.query)) for group in chain[:4]}) == 1
-        return [Rule("limit-query", at=path)] if len(chain) > 3 and same_names and can_be_scope(path) else []
+        endless = (len(chain) > 3 and same_names) or "amp;*" in parameter_names(parent.key.query)
+        return [Rule("limit-query", at=path)] if endless and can_be_scope(path) else []
     now, before = (Counter(group.key.path.split("/")) for group in (tip, parent))
     if repeating := [name for name in now if can_be_named(name) and now[name] > max(before[name], 1)]:
         return [Rule("limit-repeats", name) for name in repeating]
