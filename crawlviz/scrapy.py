@@ -1,5 +1,6 @@
-"""A `DUPEFILTER_CLASS` for Scrapy. It needs the `scrapy` extra. The names here are public API."""
+"""Components for Scrapy. They need the `scrapy` extra. The names here are public API."""
 
 from crawlviz.live.filters.scrapy import BloomDupeFilter, SqliteDupeFilter
+from crawlviz.live.filters.scrapy_rules import RulesFingerprinter, TrapFilter
 
-__all__ = ["BloomDupeFilter", "SqliteDupeFilter"]
+__all__ = ["BloomDupeFilter", "RulesFingerprinter", "SqliteDupeFilter", "TrapFilter"]

@@ -9,6 +9,7 @@ from crawlviz.dashboard.keeping import keeping
 from crawlviz.dashboard.language import choose_language, show_language_switch
 from crawlviz.dashboard.pages.capture import capture_page
 from crawlviz.dashboard.pages.compare import compare_page
+from crawlviz.dashboard.pages.duplicates import duplicates_page
 from crawlviz.dashboard.pages.lessons import lessons_page
 from crawlviz.dashboard.pages.play import play_page
 from crawlviz.dashboard.pages.sizing import sizing_page
@@ -28,6 +29,6 @@ def show_dashboard() -> None:
     show_language_switch()
     logo = (_HERE / "logo.svg").read_text(encoding="utf-8").format(tagline=say("language.tagline"))
     st.logo(logo, icon_image=str(_HERE / "icon.svg"), size="large")
-    pages = [play_page(), lessons_page(), compare_page(), sizing_page(), capture_page()]
+    pages = [play_page(), lessons_page(), compare_page(), duplicates_page(), sizing_page(), capture_page()]
     with keeping(current_workspace()):
         st.navigation(pages, position="top").run()

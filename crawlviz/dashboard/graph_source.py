@@ -15,7 +15,7 @@ from crawlviz.dashboard.upload_choices import show_upload_choices
 from crawlviz.dashboard.widgets import bound
 from crawlviz.dashboard.workspace import Upload, Workspace, open_sample
 from crawlviz.formats import ReadOptions
-from crawlviz.formats.binary import SIGNATURES
+from crawlviz.formats.document import SIGNATURES
 from crawlviz.graph.generate import MAX_PAGES, SHAPES, generate
 from crawlviz.graph.model import LinkGraph
 from crawlviz.messages import say, title_in_words

@@ -1,0 +1,193 @@
+"""Learn URL rules from a graph's pages, with the evidence for each."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from crawlviz.graph.model import LinkGraph
+from crawlviz.messages import say
+from crawlviz.rules.learn.candidates import candidates, well_known
+from crawlviz.rules.learn.outcome import Outcome, outcome_of
+from crawlviz.rules.learn.scopes import first_trial, safe_forms
+from crawlviz.rules.learn.site import Group, Site
+from crawlviz.rules.learn.traps import bounds
+from crawlviz.rules.learn.trial import Trial
+from crawlviz.rules.rule import Rule
+from crawlviz.rules.rule_set import UrlRules
+
+_MOST_RULES = 100  # Each costs a pass over the graph, so this keeps learning linear.
+_MOST_NEEDED = 12
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The figures are for this rule when added to those found before it."""
+
+    rule: Rule
+    verdict: str  # A key of the catalogue's `finding`.
+    saved: int
+    lost: int
+    examples: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return say(f"finding.{self.verdict}")
+
+    @property
+    def proof(self) -> str:
+        return say(f"finding_proof.{self.verdict}")
+
+    @property
+    def figures(self) -> str:
+        return say("duplicates.figures", saved=self.saved, lost=self.lost)
+
+    @property
+    def noted_rule(self) -> Rule:
+        note = "\n".join([self.figures, self.proof, *self.examples])
+        return self.rule if self.verdict == "given" else replace(self.rule, note=note)
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    findings: Sequence[Finding]
+    _plain: Site
+    _changing: set[str]
+
+    @cached_property
+    def rules(self) -> UrlRules:
+        return UrlRules(tuple(each.noted_rule for each in self.findings if each.verdict != "needed"))
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return self.outcome_of(self.rules)
+
+    def outcome_of(self, rules: UrlRules) -> Outcome:
+        return outcome_of(self._plain, rules, self._changing)
+
+    def judge(self, rules: Iterable[Rule]) -> list[Finding]:
+        """What other rules would do on the same graph."""
+        return _Learner(self._plain, rules).findings
+
+
+def learn(graph: LinkGraph, given: UrlRules | None = None) -> Learned:
+    """The given rules stay as they are, and one that is switched off is not learned again."""
+    plain = Site.of(graph)
+    learner = _Learner(plain, given.rules if given is not None else ())
+    if plain.content:
+        learner.find_rules()
+        learner.find_traps()
+        learner.find_needed()
+    else:
+        learner.guess()
+    return Learned(learner.findings, plain, learner.changing)
+
+
+class _Learner:
+    def __init__(self, site: Site, given: Iterable[Rule]) -> None:
+        self.site = site
+        self.findings: list[Finding] = []
+        self.changing: set[str] = set()  # The fingerprints of pages that change by themselves.
+        self._tried: set[Rule] = set()
+        self._trials: dict[tuple[Rule, ...], Trial] = {}  # Of `site` as it is now.
+        for rule in given:
+            self.take([rule], "given")
+
+    def find_rules(self) -> None:
+        """The best supported go first, since a session id hides every other rule until it is gone."""
+        taken = -1
+        while taken < len(self.findings) < _MOST_RULES:
+            taken = len(self.findings)
+            trials = [
+                self._trial(rules) for rules in candidates(self.site) if not self._tried.issuperset(rules)
+            ]
+            for trial in sorted(trials, key=_precedence):
+                # The rest of a set that is partly taken comes up again in the next pass.
+                if self._tried.intersection(trial.rules):
+                    continue
+                for rules in safe_forms(self.site, self._trial(trial.rules)):
+                    if not self._tried.issuperset(rules) and len(self.findings) < _MOST_RULES:
+                        self._take_if_safe([rule for rule in rules if rule not in self._tried])
+
+    def find_traps(self) -> None:
+        for rule in bounds(self.site)[:_MOST_RULES]:
+            if rule not in self._tried:
+                self.take([rule], "trap")
+
+    def find_needed(self) -> None:
+        site = self.site
+        names = sorted(site.by_parameter, key=lambda name: -len(site.by_parameter[name]))
+        for rule in (Rule("ignore-parameter", name) for name in names[:_MOST_NEEDED]):
+            if rule not in self._tried and (conflicts := self._trial([rule]).conflicting):
+                examples = {group.content: group.page for group in reversed(max(conflicts, key=len))}
+                self._note(
+                    replace(rule, on=False), "needed", site.with_rules([rule]), [*examples.values()][::-1]
+                )
+
+    def guess(self) -> None:
+        """Well-known names are switched on. What rests on equal lists of links is left off."""
+        spelt_apart = any(key.fragment or not key.origin.islower() for key in self.site.groups if key.origin)
+        for rule in ([Rule("normalize")] if spelt_apart else []) + list(well_known(self.site)):
+            if rule not in self._tried:
+                self.take([rule], "guess")
+        site, sure = self.site, len(self.findings)
+        groups = {}
+        for key, group in site.groups.items():
+            links = " ".join(sorted({link.key.url for link in site.links(group)}))
+            groups[key] = replace(group, content=links or None, requested=bool(links))
+        self.site = replace(site, groups=groups)
+        self.find_rules()
+        self.find_traps()
+        self.findings[sure:] = [
+            replace(each, rule=replace(each.rule, on=False), verdict="guess", lost=0)
+            for each in self.findings[sure:]
+        ]
+
+    def take(
+        self, rules: Sequence[Rule], verdict: str, after: Site | None = None, trial: Trial | None = None
+    ) -> None:
+        switched_on = [replace(rule, on=True) for rule in rules]
+        self._tried.update(switched_on)
+        after = after or self.site.with_rules(switched_on)
+        examples = _pages(max(trial.agreeing or trial.restless, key=len)) if trial else self._examples(after)
+        for rule in rules:
+            self._note(rule, verdict, after, examples or [*filter(None, [rule.first, rule.last])])
+        if rules[0].on:
+            self.site, self._trials = after, {}
+
+    def _trial(self, rules: Sequence[Rule]) -> Trial:
+        if tuple(rules) not in self._trials:
+            self._trials[tuple(rules)] = first_trial(self.site, rules)
+        return self._trials[tuple(rules)]
+
+    def _take_if_safe(self, rules: Sequence[Rule]) -> None:
+        """Pages with the same words can still have other links, so the crawl is replayed too."""
+        trial = self._trial(rules)
+        if trial.support and not trial.conflicting:
+            after = self.site.with_rules(rules)
+            changing = {group.content for joined in trial.restless for group in joined if group.content}
+            if self.site.found - after.found <= changing | self.changing:
+                self.changing |= changing
+                self.take(rules, "joint" if len(rules) > 1 else "weak" if changing else "safe", after, trial)
+
+    def _note(self, rule: Rule, verdict: str, after: Site, examples: list[str]) -> None:
+        lost = self.site.found - after.found - self.changing
+        saved = max(self.site.fetches - after.fetches, 0)
+        self.findings.append(Finding(rule, verdict, saved, len(lost), tuple(examples[:2])))
+
+    def _examples(self, after: Site) -> list[str]:
+        refused = [group for group in self.site.crawl if group.page not in after.group_of]
+        joined = (
+            [after.group_of[group.page].page, group.page]
+            for group in self.site.groups.values()
+            if group.page in after.group_of and after.group_of[group.page].page != group.page
+        )
+        return _pages(refused) or next(joined, [])
+
+
+def _precedence(trial: Trial) -> tuple[float, int, bool]:
+    """Of equals, the mildest: that `q=a&q=a` is `q=a` is no reason to ignore `q`."""
+    return -trial.support / len(trial.rules), len(trial.rules), trial.rules[0].kind == "ignore-parameter"
+
+
+def _pages(groups: list[Group]) -> list[str]:
+    return [group.page for group in groups]
