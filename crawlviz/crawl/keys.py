@@ -6,8 +6,20 @@ from dataclasses import replace
 from crawlviz.crawl.log import Outcome
 from crawlviz.graph.model import LinkGraph, Pages
 from crawlviz.graph.reach import reach
+from crawlviz.rules import UrlRules
 
 Keys = Mapping[str, str | None]  # Of every URL. None for a trap.
+
+
+def keys_of(graph: LinkGraph, rules: UrlRules | None) -> Keys:
+    keys = {url: rules.key(url) if rules else url for url in graph.pages}
+    # A crawler follows a redirect to a URL with the same key. Here the redirect gets a key of its own instead.
+    redirects = (
+        url for url, status in graph.status.items() if rules and 300 <= status < 400 and keys.get(url)
+    )
+    return keys | {
+        url: f"{url}#redirect" for url in redirects if keys[url] in map(keys.get, graph.pages[url])
+    }
 
 
 def one_for_each_key(pages: Pages, outcome: Outcome, keys: Keys) -> tuple[Pages, Outcome]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from crawlviz.crawl.fast import find_outcome, log_of
-from crawlviz.crawl.keys import Keys, one_for_each_key, ruled_out
+from crawlviz.crawl.keys import Keys, keys_of, one_for_each_key, ruled_out
 from crawlviz.crawl.log import Log, Outcome, record, record_mishaps
 from crawlviz.crawl.loss import Loss, refetch_causes
 from crawlviz.crawl.memories import Memories
@@ -116,8 +116,7 @@ class Run:
 
     @cached_property
     def keys(self) -> Keys:
-        rules = self.settings.url_rules
-        return {url: rules.key(url) if rules else url for url in self.graph.pages}
+        return keys_of(self.graph, self.settings.url_rules)
 
     @cached_property
     def ruled_out(self) -> list[str]:

@@ -71,6 +71,14 @@ def test_a_filter_loses_each_key_once_and_the_player_agrees_at_every_step(more):
     assert any("ignore the parameter sid" in frame["sentence"] for frame in shown["frames"])
 
 
+def test_a_redirect_to_a_url_with_the_same_key_is_followed():
+    graph = crawlviz.LinkGraph(
+        {"/": ["/about"], "/about": ["/about/"], "/about/": []}, ("/",), status={"/about": 301}
+    )
+    rules = 'version = 1\n[[rule]]\nkind = "ignore-slash"'
+    assert crawlviz.run(graph, rules=rules)["fetched"] == ["/", "/about", "/about/"]
+
+
 def test_rules_travel_with_the_saved_graph_and_the_share_link():
     project = Project.open(SHOP, "session-shop").with_settings(rules=ignoring("sid"))
     assert read_bytes(write_bytes(project.as_saved(), ".json")).graph.settings["rules"] == ignoring("sid")

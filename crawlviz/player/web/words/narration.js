@@ -31,7 +31,7 @@ export function narrate(replay, frame, name, byPage = false) {
   if (turn?.last === step) sentences.push(...summary(replay, turn, name));
   if (!sentences.length || fooled.length) {
     sentences.push({ words: happening(replay, frame, event, name) });
-    if (event.kind !== "skip" && replay.isCheck(step) && replay.run.rules?.keys[event.page])
+    if (event.kind !== "skip" && replay.isCheck(step) && replay.run.rules?.applied[event.page])
       sentences.push({ words: phrase("ruled.key", ruling(replay, event.page)) });
     const fact = event.kind === "fetch" && turn?.last !== step && pageFact(replay, event.page);
     if (fact) sentences.push({ words: [fact] });
