@@ -183,7 +183,7 @@ def _content(page: str, fingerprint: object) -> str:
 
 def _sketch(page: str, sketch: object) -> str:
     if not (isinstance(sketch, str) and SKETCH.fullmatch(sketch)):
-        raise _wrong(f'The "sketch" of {excerpt(page)}', "48 hexadecimal digits in quotes", sketch)
+        raise _wrong("sketch", sketch, page)
     return sketch
 
 

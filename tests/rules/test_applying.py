@@ -1,18 +1,14 @@
 """Rules in `capture`, in `measure` and in a real Scrapy spider."""
 
 import json
-import os
-import subprocess
-import sys
 
 import pytest
 
 from crawlviz.cli import main
 from crawlviz.rules import Rule, UrlRules, snippets
-from tests.live.test_scrapy_dupefilter import ISOLATION, SPIDER, scrapy_snippet
+from tests.live.spiders import finish, lines_for, start_spider
 from tests.live.web_site import local, page, redirect, serve_site
 from tests.rules.sites import serving
-from tests.support import ROOT
 
 RULES = (
     Rule("ignore-parameter", "sid"),
@@ -79,16 +75,11 @@ def test_measure_counts_keys(tmp_path, capsys):
     assert main(["measure", "--urls", "9", "--rules", "rules.toml"]) == 2
 
 
-@pytest.mark.parametrize("dupe_filter", ["", scrapy_snippet(1000, 1e-9).code], ids=["Scrapy's", "ours"])
+@pytest.mark.parametrize("dupe_filter", ["", lines_for("Scrapy")], ids=["Scrapy's", "ours"])
 def test_the_pasted_lines_cure_a_real_spider(dupe_filter, tmp_path):
-    lines = [snippets.SCRAPY, dupe_filter, ISOLATION, "CLOSESPIDER_PAGECOUNT = 200"]
-    (tmp_path / "pasted.py").write_text("\n".join(lines))
-    (tmp_path / "spider.py").write_text(SPIDER)
-    env = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-    env |= {"PYTHONPATH": str(ROOT), "SCRAPY_SETTINGS_MODULE": "pasted"}
     with serving("sid calendar slash_redirect") as site:
-        command = [sys.executable, "-B", "-m", "scrapy", "runspider", "spider.py", f"-ahome={site.url}/"]
-        stats = json.loads(subprocess.run(command, env=env, capture_output=True, timeout=300).stdout)
+        lines = f"{snippets.SCRAPY}\n{dupe_filter}"
+        stats = finish(start_spider(tmp_path, f"{site.url}/", lines, CLOSESPIDER_PAGECOUNT=200)).stats
     assert site.routes.served == site.routes.wanted | {"2026-10", "2026-12"}
     assert len(site.requests) == len(site.routes.served) + 1  # And the redirect.
     assert (stats["reason"], stats["crawlviz/traps"]) == ("finished", 2)
