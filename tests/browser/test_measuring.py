@@ -17,7 +17,7 @@ def test_measured_figures_stand_beside_projected_ones_until_the_plan_changes(tab
     open_measuring(tab, 20_000).click()
     expect(tab.page.get_by_text("List was not run: it scans every URL")).to_be_visible()
     table = tab.page.get_by_test_id("stDataFrame")
-    expect(table.locator("tbody tr")).to_have_count(6)
+    expect(table.locator("tbody tr")).to_have_count(7)
     expect(table.locator("th").nth(3)).to_have_text("Measured false positives")
     bloom = table.locator("tbody tr").last.locator("td")
     expect(bloom.nth(1)).to_have_text("24.0 kB")
@@ -41,7 +41,7 @@ def test_visitors_measure_one_at_a_time_and_stopping_frees_the_server(open_tab):
     first.press("Stop measuring")
     expect(first.button("Stop measuring")).to_have_count(0)
     waiting.click()
-    expect(second.page.get_by_test_id("stDataFrame").locator("tbody tr")).to_have_count(8)
+    expect(second.page.get_by_test_id("stDataFrame").locator("tbody tr")).to_have_count(9)
 
 
 def test_a_measurement_outlasts_a_second_click_another_view_and_a_reload(tab):

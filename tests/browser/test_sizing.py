@@ -18,7 +18,7 @@ def expect_answer(tab, words):
 def test_it_opens_on_the_answer_and_every_view_shows(tab):
     open_sizing(tab)
     expect_answer(tab, "100 million URLs at 1%: a Bloom filter of 119.8 MB, with 7 hashes")
-    expect(tab.page.get_by_test_id("stDataFrame").locator("tbody tr")).to_have_count(8)
+    expect(tab.page.get_by_test_id("stDataFrame").locator("tbody tr")).to_have_count(9)
     expect(tab.page.get_by_test_id("stVegaLiteChart")).to_be_visible()
     views = {
         "A thousand to ten billion": "9.59 bits a URL",
