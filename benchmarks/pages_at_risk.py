@@ -16,7 +16,7 @@ from scrapy.utils.reactor import install_reactor
 
 from crawlviz.cli.terminal import table
 from crawlviz.crawl.settings import Settings
-from crawlviz.crawl.sweeps.risk import as_in_scrapy, pages_at_risk
+from crawlviz.crawl.sweeps.risk import pages_at_risk
 from crawlviz.crawl.sweeps.spreads import Spread
 from crawlviz.crawl.sweeps.trials import Trials
 from crawlviz.graph.generate import generate
@@ -68,7 +68,7 @@ async def _compare(runner: AsyncCrawlerRunner) -> None:
         rows.append(
             [f"{shape}: Scrapy", *_figures(Spread(PLAN.bits, PLAN.hashes, list(map(len, losses)))), ""]
         )
-        for name, settings in (("newest first", as_in_scrapy(Settings())), ("oldest first", Settings())):
+        for name, settings in (("dfs", Settings(order="dfs")), ("bfs", Settings())):
             risk = pages_at_risk(Trials(graph.pages, graph.start, settings), PLAN.bits, PLAN.hashes, SEEDS)
             agreement = correlation(
                 [lost[url] for url in graph.pages], [risk.lost[url] for url in graph.pages]

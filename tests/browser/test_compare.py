@@ -66,10 +66,6 @@ def test_the_page_at_most_risk_is_named_with_the_pages_that_hang_on_it(tab):
     expect(cells).to_have_count(4)
     (page,) = [page for page in behind if page.endswith(cells.first.text_content())]
     expect(cells.last).to_have_text(str(behind[page]))
-    spread = tab.page.get_by_text("A crawl loses")
-    in_scrapys_order = spread.text_content()
-    tab.page.get_by_text("Crawl in Scrapy's order").click()
-    expect(spread).not_to_have_text(in_scrapys_order)
 
 
 @pytest.mark.parametrize(

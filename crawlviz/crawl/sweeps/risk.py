@@ -1,10 +1,9 @@
 """Each page's chance of being lost. Hashing another key, as Scrapy does, is like drawing another seed."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from crawlviz.crawl.run import Progress
-from crawlviz.crawl.settings import Settings
 from crawlviz.crawl.sweeps.spreads import Effort, Spread
 from crawlviz.crawl.sweeps.trials import Trials
 from crawlviz.messages import say
@@ -17,11 +16,6 @@ class Risk:
     losses: Spread
     lost: Counter[str]  # For each page, the seeds that lost it,
     refused: Counter[str]  # and those of them in which it was itself a false positive.
-
-
-def as_in_scrapy(settings: Settings) -> Settings:
-    """Newest first, and checked when queued. Requests in flight together blur that order a little."""
-    return replace(settings, order="dfs", check_at="queue")
 
 
 def risk_effort(trials: Trials) -> Effort:

@@ -8,12 +8,10 @@ import altair as alt
 import streamlit as st
 
 from crawlviz.crawl.run import Progress, Run
-from crawlviz.crawl.sweeps.risk import Risk, as_in_scrapy, pages_at_risk, risk_effort
+from crawlviz.crawl.sweeps.risk import Risk, pages_at_risk, risk_effort
 from crawlviz.crawl.sweeps.spreads import USUAL_PERCENT, Spread
-from crawlviz.crawl.sweeps.trials import Trials
 from crawlviz.dashboard.charts import chart_of, colour_of, show_chart
 from crawlviz.dashboard.pages.compare.work import crawl_of, trials_of, worked_out
-from crawlviz.dashboard.widgets import kept
 from crawlviz.graph.labels import short_labels
 from crawlviz.graph.shape import find_shape
 from crawlviz.messages import say
@@ -21,24 +19,20 @@ from crawlviz.methods import BloomFilter
 
 _PAGES_SHOWN = 500
 _MOST_BARS = 30
-_HEIGHT = 340
+_HEIGHT = 395
 
 
 def show_risk(run: Run) -> None:
     bits, hashes = run.sizes.bloom_bits, run.sizes.bloom_hashes
-    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-        st.markdown(say("risk.title", bits=bits, hashes=hashes), width="content")
-        like_scrapy = st.toggle(say("risk.scrapy_order"), key=kept("compare-scrapy-order", True))
-    effort = risk_effort(trials_of(run))
+    st.markdown(say("risk.title", bits=bits, hashes=hashes))
+    trials = trials_of(run)
+    effort = risk_effort(trials)
 
     def work(progress: Progress) -> tuple[Risk, Mapping[str, int] | None]:
-        pages = run.graph.pages
-        trials = Trials(pages, run.start, as_in_scrapy(run.settings)) if like_scrapy else trials_of(run)
-        return pages_at_risk(trials, bits, hashes, effort.seeds, progress), find_shape(
-            pages, run.start
-        ).cuts_off
+        risk = pages_at_risk(trials, bits, hashes, effort.seeds, progress)
+        return risk, find_shape(run.graph.pages, run.start).cuts_off
 
-    inputs = crawl_of(run), bits, hashes, like_scrapy
+    inputs = crawl_of(run), bits, hashes
     if (found := worked_out("risk", inputs, work, effort.is_long, say("risk.measure"))) is None:
         return
     risk, behind = found
