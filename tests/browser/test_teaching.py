@@ -58,7 +58,9 @@ def test_a_typed_url_is_tested_but_not_added(tab):
     expect(pane(tab).locator("[data-answer=seen]")).to_have_count(9)
     memory = tab.figure("set", "bytes")
     tab.press("Find a false positive")
-    expect(pane(tab).locator("[data-answer=mistake]", has_text="Bloom")).to_have_text("Bloom filterseen: wrong!")
+    expect(pane(tab).locator("[data-answer=mistake]", has_text="Bloom")).to_have_text(
+        "Bloom filterseen: wrong!"
+    )
     assert tab.figure("set", "bytes") == memory
 
 
