@@ -53,7 +53,7 @@ def visit(browser: Any, links: Path) -> dict[str, float]:
         acts: dict[str, Callable[[], object]] = {
             "first draw": lambda: upload.set_input_files(links),
             "changed hashes": lambda: tab.enter("Hashes", 5),
-            "changed method": lambda: tab.card("bloom").get_by_role("button").first.click(),
+            "changed method": lambda: tab.press("Use Bloom filter"),
         }
         times = {what: seconds_to_draw(tab, act) for what, act in acts.items()}
         scrubs, steps = zip(*tab.player.evaluate(_MOVES), strict=True)

@@ -52,6 +52,10 @@ def time_clicks(targets: list[Any], script: str) -> list[float]:
 def time_player(browser: Any, graph: Path, links: str) -> tuple[list[float], float]:
     with serve_dashboard(str(graph)) as (address, _):
         tab = Tab(browser, address)
+        tab.press("Links")
+        tab.press("More")
+        tab.page.get_by_label("Step by").select_option("link")
+        tab.press("More")
         tab.page.get_by_label("All links").set_checked(links == "all")
         tab.page.wait_for_timeout(SETTLE_MS)
         tab.scrub(200)

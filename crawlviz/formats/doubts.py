@@ -33,7 +33,9 @@ def checked(reading: Reading, document: Document, options: ReadOptions, is_typed
     joined = dict(islice(joined_names(pages, among_urls), MOST_PAGES_TYPED))
     if len(pages) <= MOST_PAGES_TYPED:
         joined = {
-            name: why for name, why in joined.items() if why == "urls" or not _is_quoted(name, document)
+            name: why
+            for name, why in joined.items()
+            if (why == "urls" and reading.columns) or not _is_quoted(name, document)
         }
     doubts = [_about(why, name, document) for name, why in islice(joined.items(), 1)]
     if strays := [page for page in others if page not in joined and _is_stray(page, among_urls, pages)]:

@@ -53,6 +53,11 @@ def serve(words, folder=ROOT, python=(sys.executable,), port=None):
 
 @contextmanager
 def launch_browser():
+    if os.environ.get("CRAWLVIZ_TEST_BROWSER") == "firefox":
+        with sync_playwright() as playwright:
+            path = require_program("firefox", "firefox-esr")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        return
     path = require_program("chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
