@@ -41,7 +41,10 @@ def main() -> None:
                 film(500)
             tab.press("Go to end")
             film(2500)
-    (first, *rest), times = zip(*frames, strict=True)
+    shots, times = zip(*frames, strict=True)
+    # One palette and no dithering, so that a frame need hold only what changed.
+    palette = shots[len(shots) // 2 + 3].quantize(96, Image.Quantize.FASTOCTREE)
+    first, *rest = (shot.quantize(palette=palette, dither=Image.Dither.NONE) for shot in shots)
     first.save(
         Path(__file__).with_name("dashboard.gif"), save_all=True, append_images=rest, duration=times, loop=0
     )

@@ -36,7 +36,7 @@ export class Picture {
   load(isNew) {
     const { scene, replay } = this.player;
     for (const view of Object.values(this.views)) this.#stale.set(view, isNew || Boolean(this.#stale.get(view)));
-    const notes = [replay.run.leftOut, scene.stoppedEarly].filter(Boolean);
+    const notes = [replay.run.leftOut, !this.player.data.lesson && scene.stoppedEarly].filter(Boolean);
     fill(this.warning, notes.join(space())).hidden = !notes.length;
     this.switchTo(isNew ? this.views[scene.isLarge ? "map" : "links"] : this.view);
   }
