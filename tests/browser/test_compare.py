@@ -37,7 +37,7 @@ def test_the_table_has_every_method_and_the_lost_pages_download(tab):
     run = Run(project.graph, project.settings)
     compare(tab)
     rows = tab.page.get_by_test_id("stDataFrame").first.locator("tbody tr")
-    expect(rows).to_have_count(8)
+    expect(rows).to_have_count(9)
     expect(rows.last.locator("td").nth(6)).to_have_text(str(len(run.loss)))
     lost = csv.DictReader(io.StringIO(tab.download("Download lost pages").decode()))
     causes = {row["page"]: row["behind"] for row in lost if row["method"] == "bloom"}
