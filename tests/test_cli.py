@@ -65,6 +65,32 @@ def test_bad_input_gets_a_message_and_status_2(words, cause):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits and /dev/full")
+@pytest.mark.parametrize(
+    ("limit", "flags", "cause"),
+    [
+        ("ulimit -v 1000000", ["--bloom-bits", "4e9", "--bitmap-bits", "4e9"], "not enough memory"),
+        ("ulimit -f 1", ["--method", "file"], "could not be written or read: File too large"),
+        ("exec >/dev/full", [], "could not be written or read: No space left"),
+    ],
+)
+def test_a_machine_that_runs_out_gets_one_message(limit, flags, cause, tmp_path):
+    (tmp_path / "g").write_text("".join(f"/{page:0100} -> /{page + 1:0100}\n" for page in range(200)))
+    words = [sys.executable, "-m", "crawlviz", "run", tmp_path / "g", *flags]
+    done = subprocess.run(
+        ["sh", "-c", f'{limit}; exec "$@"', "sh", *words], capture_output=True, text=True, cwd=ROOT
+    )
+    (message,) = done.stderr.splitlines()
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in message
+
+
+def test_a_method_file_has_a_limit(tmp_path, capsys):
+    (tmp_path / "big.py").write_text("#" * 1_000_001)
+    assert main(["run", SHOP, "--method-file", str(tmp_path / "big.py")]) == 2
+    assert "limit of 1.0 MB" in capsys.readouterr().err
+
+
 def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["ui", "--port", str(taken.getsockname()[1])]) == 2

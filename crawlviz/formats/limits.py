@@ -6,6 +6,7 @@ from crawlviz.messages import say
 MAX_FILE_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_LINKS = 5_000_000
+MAX_FILES = 500_000
 MAX_JSON_CONTAINERS = 8_000_000
 MAX_JSON_ITEMS = 15_000_000
 MAX_DEPTH = 100
@@ -27,6 +28,11 @@ def check_unpacked_size(size_in_bytes: int) -> None:
 def check_link_count(link_count: int) -> None:
     if link_count > MAX_LINKS:
         raise too_many_links()
+
+
+def check_file_count(file_count: int) -> None:
+    if file_count > MAX_FILES:
+        raise InputError(say("refused.many_files", most=MAX_FILES))
 
 
 def check_table_lines(data: bytes) -> None:

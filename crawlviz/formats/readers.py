@@ -55,7 +55,7 @@ NETWORK_READERS = [(kind.recognises, kind.read) for kind in (GraphML, Gexf, gml,
 # Binary formats belong at the top, since asking a binary file for its text refuses it.
 READERS: tuple[Reader, ...] = (
     (workbook.is_workbook, workbook.read),
-    (sites.is_zipped_site, sites.read_zip),
+    (sites.is_zip, sites.read_zip),
     (sites.is_warc, sites.read_warc),
     (logs.is_hakrawler, logs.read_hakrawler),
     (arrows.has_pairs, arrows.read_pairs),

@@ -1,6 +1,7 @@
 """What a reader is asked, and what it answers."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,8 @@ from crawlviz.graph.model import NO_RESPONSE, LinkGraph, Pages
 from crawlviz.graph.reach import reach
 from crawlviz.graph.start import start_pages
 from crawlviz.messages import say
+
+_NUMBER = re.compile(r"\s*(-?\d+([.,]\d+)?([eE][+-]?\d+)?)(\s|$)")
 
 
 @dataclass(frozen=True)
@@ -137,9 +140,11 @@ def with_facts(pages: Pages, status: Mapping[str, int], redirects: Iterable[str]
 
 
 def status_of(value: object) -> int | None:
-    """From 404, "404.0" or "404 Not Found". Crawlers write 0 or less when no response came."""
-    found = re.match(r"\s*([1-9]\d\d|0|-\d+)(\.0)?(\s|$)", str(value))
-    return found and (max(int(found[1]), 0) or NO_RESPONSE)
+    """From 404, "404,0", "4.04E+02" or "404 Not Found". Crawlers write 0 or less when no response came."""
+    found = _NUMBER.match(unicodedata.normalize("NFKC", str(value)))
+    if not (found and (code := float(found[1].replace(",", "."))).is_integer()):
+        return None
+    return NO_RESPONSE if code <= 0 else int(code) if 100 <= code <= 999 else None
 
 
 def turned_round(pages: Pages) -> Pages:

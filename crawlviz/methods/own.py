@@ -13,6 +13,7 @@ from crawlviz.methods import METHODS
 from crawlviz.methods.memory import Contents, look_inside
 from crawlviz.methods.method import Kind, Method, NoMemory, source_of
 
+MAX_BYTES = 1_000_000  # Compiling takes hundreds of bytes for each.
 _MODULE = "crawlviz_own_method"
 
 
@@ -34,9 +35,12 @@ def wrap_class(kind: Kind) -> Kind:
 
 def _class_in(path: Path) -> Kind:
     try:
-        path.read_bytes()
+        with path.open("rb") as file:
+            size = len(file.read(MAX_BYTES + 1))
     except OSError as error:
         raise InputError(say("file.unreadable", file=str(path), why=str(error.strerror))) from None
+    if size > MAX_BYTES:
+        raise InputError(say("own.too_large", file=str(path), most=MAX_BYTES))
     try:
         defined = runpy.run_path(str(path), run_name=_MODULE).values()
     except (Exception, SystemExit) as error:
@@ -100,5 +104,5 @@ def _containers(names: Mapping[str, object]) -> dict[str, object]:
 def _fault(message_id: str, file: str, error: BaseException, **values: str) -> InputError:
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
     line = lines[-1] if lines else getattr(error, "lineno", None)  # A syntax error has no frame.
-    cause = f"{type(error).__name__}: {error}"
+    cause = f"{type(error).__name__}: {error}".removesuffix(": ")
     return InputError(say(message_id, file=file, line=line or 1, cause=cause, **values))

@@ -24,7 +24,7 @@ def is_scrapy_log(document: Document) -> bool:
 
 
 def read_scrapy_log(document: Document, options: ReadOptions) -> Reading:
-    log = _ScrapyLog()
+    log, is_open = _ScrapyLog(), False
     for line in document.lines():
         if found := _REQUEST.search(line):
             log.request(*found.groups())
@@ -32,10 +32,14 @@ def read_scrapy_log(document: Document, options: ReadOptions) -> Reading:
             log.redirect(*found.groups())
         elif found := _FAILURE.search(line):
             log.status.setdefault(found[1], NO_RESPONSE)
+        elif "Spider opened" in line or "Spider closed (" in line:
+            is_open = "Spider opened" in line
     pages = log.builder.pages
     if not pages:
         raise InputError(say("refused.quiet_log"))
     notes = [say("read_note.log_order" if log.has_repeats else "read_note.log_tree")]
+    if is_open:
+        notes.append(say("read_note.log_unfinished"))
     if orphans := log.redirects.keys() - {*log.start}.union(*pages.values()):
         notes.append(say("read_note.orphan_redirects", count=len(orphans)))
     reading = reading_of(pages, say("format.scrapy_log"), document, options, notes, log.status)

@@ -1,12 +1,13 @@
 """Saved sites: a WARC archive, and a folder or ZIP archive of HTML. Links are found as a capture finds them."""
 
 import io
+import lzma
 import os
 import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -34,18 +35,17 @@ class _Site:
         self.links: dict[str, list[str]] = {}
         self.status: dict[str, int] = {}
         self.content: dict[str, str] = {}
+        self.sketch: dict[str, str] = {}
         self.notes: Counter[str] = Counter()
-        self._bytes = self._link_count = 0
+        self._link_count = 0
 
     def add_html(
         self, name: str, url: str, file: IO[bytes], content_type: str = "", refresh: str = ""
     ) -> None:
         body = file.read(MAX_PAGE_BYTES)
         self.notes["long_pages"] += len(body) == MAX_PAGE_BYTES
-        self._bytes += len(body)
-        limits.check_unpacked_size(self._bytes)
         page = read_html(url, content_type, body, refresh)
-        self.links[name], self.content[name] = page.links, page.content
+        self.links[name], self.content[name], self.sketch[name] = page.links, page.content, page.sketch
         self._link_count += len(page.links)
         limits.check_link_count(self._link_count)
 
@@ -68,9 +68,8 @@ class _Site:
             say(f"read_note.{what}", count=count, most=MAX_PAGE_BYTES)
             for what, count in (+self.notes).items()
         ]
-        graph = LinkGraph(
-            turned_round(pages) if options.swap else pages, tuple(start), status=status, content=self.content
-        )
+        pages_read = turned_round(pages) if options.swap else pages
+        graph = LinkGraph(pages_read, tuple(start), status=status, content=self.content, sketch=self.sketch)
         return Reading(graph, format_name, "", False, notes=tuple(notes))
 
 
@@ -79,23 +78,23 @@ def is_warc(document: Document) -> bool:
 
 
 def read_warc(document: Document, options: ReadOptions) -> Reading:
-    from warcio.archiveiterator import ArchiveIterator  # Most files don't need it.
-
-    site = _Site()
+    site, size = _Site(), 0
     try:
-        for record in ArchiveIterator(io.BytesIO(document.data)):
-            if record.rec_type in ("response", "revisit") and record.http_headers:
-                _add_response(site, record)
-            while record.raw_stream.read(1 << 20):
-                pass
-            if record.raw_stream.limit:
-                raise EOFError
+        # Parsing the HTML is the slow part, so damage and size are found in a pass before it.
+        for record in filter(_is_html, _responses(document.data)):
+            size += len(record.content_stream().read(MAX_PAGE_BYTES))
+            limits.check_unpacked_size(size)
+        for record in _responses(document.data):
+            _add_response(site, record)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # warcio has no one error for damage.
         raise InputError(say("refused.warc_damaged")) from error
     if not site.content:
-        raise InputError(say("refused.warc_no_pages"))
+        packed = site.notes["packed_pages"]
+        raise InputError(
+            say("read_note.packed_pages", count=packed) if packed else say("refused.warc_no_pages")
+        )
     sites = set(map(site_of, site.links))
     start = list(site.links)[:1]
     return site.reading(
@@ -103,7 +102,29 @@ def read_warc(document: Document, options: ReadOptions) -> Reading:
     )
 
 
+def _responses(data: bytes) -> Iterator[Any]:
+    """Raises `EOFError` if the archive is cut off, where warcio would just stop."""
+    from warcio.archiveiterator import ArchiveIterator  # Most files don't need it.
+
+    records = ArchiveIterator(io.BytesIO(data))
+    for record in records:
+        if record.rec_type in ("response", "revisit") and record.http_headers:
+            yield record
+        while record.raw_stream.read(1 << 20):
+            pass
+        if record.raw_stream.limit:
+            raise EOFError
+    if records.offset < len(data) or not data.endswith((b"\r\n\r\n", b"\n\n")):
+        raise EOFError
+
+
+def _is_html(record: Any) -> bool:
+    return "html" in record.http_headers.get_header("Content-Type", "").lower()
+
+
 def _add_response(site: _Site, record: Any) -> None:
+    from warcio.bufferedreaders import BufferedReader
+
     header = record.http_headers.get_header
     url = resolve(record.rec_headers.get_header("WARC-Target-URI", ""))
     status = status_of(record.http_headers.get_statuscode())
@@ -112,29 +133,32 @@ def _add_response(site: _Site, record: Any) -> None:
     site.status[url] = status
     if 300 <= status < 400 and header("Location") and not url.endswith("/robots.txt"):
         site.links[url] = list(filter(None, [resolve(header("Location"), url)]))
-    elif 200 <= status < 300 and "html" in header("Content-Type", "").lower():
+    elif 200 <= status < 300 and _is_html(record):
         if record.rec_type == "revisit":
             site.notes["revisits"] += 1
+        elif header("Content-Encoding", "").lower() in {"br", "zstd"} - {*BufferedReader.DECOMPRESSORS}:
+            site.notes["packed_pages"] += 1
         else:
+            site.notes["cut_pages"] += bool(record.rec_headers.get_header("WARC-Truncated"))
             site.add_html(url, url, record.content_stream(), header("Content-Type"), header("Refresh", ""))
 
 
-def is_zipped_site(document: Document) -> bool:
-    # A ZIP archive keeps the names of its parts unpacked.
-    return document.data.startswith(b"PK\x03\x04") and b".htm" in document.data
+def is_zip(document: Document) -> bool:
+    return document.data.startswith(b"PK\x03\x04")
 
 
 def read_zip(document: Document, options: ReadOptions) -> Reading:
+    limits.check_file_count(document.data.count(b"PK\x01\x02"))  # Each entry of its index begins so.
     try:
         with zipfile.ZipFile(io.BytesIO(document.data)) as archive:
             parts = [
                 part for part in archive.infolist() if not part.is_dir() and "__MACOSX" not in part.filename
             ]
             files = {_zipped_name(part): part for part in parts}
-            return _read_files(files, archive.open, say("format.zip"), options)
+            return _read_files(files, archive.open, lambda part: part.file_size, "zip", options)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError):
         raise InputError(say("refused.zip_damaged")) from None
 
 
@@ -151,11 +175,18 @@ def read_folder(folder: Path, options: ReadOptions) -> Reading:
         for path in filter(Path.is_file, (Path(parent, name) for name in names)):
             name = Path(folder.resolve().name, path.relative_to(folder)).as_posix()
             files[os.fsencode(name).decode(errors="replace")] = path
-    return _read_files(files, lambda path: path.open("rb"), say("format.folder"), options)
+            limits.check_file_count(len(files))
+    return _read_files(
+        files, lambda path: path.open("rb"), lambda path: path.stat().st_size, "folder", options
+    )
 
 
 def _read_files(
-    files: Mapping[str, Any], open_file: Callable[[Any], IO[bytes]], format_name: str, options: ReadOptions
+    files: Mapping[str, Any],
+    open_file: Callable[[Any], IO[bytes]],
+    size_of: Callable[[Any], int],
+    kind: str,
+    options: ReadOptions,
 ) -> Reading:
     def is_html(path: str) -> bool:
         if _HTML_NAME.search(path) or not _MAYBE_HTML_NAME.search(path):
@@ -165,7 +196,8 @@ def _read_files(
 
     html = sorted(filter(is_html, files), key=lambda path: (path.count("/"), path))
     if not html:
-        raise InputError(say("refused.no_html"))
+        raise InputError(say("not_text.zip" if kind == "zip" else "refused.no_html"))
+    limits.check_unpacked_size(sum(min(size_of(files[path]), MAX_PAGE_BYTES) for path in html))
     top, hosts = _top_and_hosts(html)
     # Each file as host and path. A page's name has the host only where there are several.
     places = {
@@ -183,7 +215,7 @@ def _read_files(
         bare = place.partition("?")[0]
         # As wget names its files, and as servers of static sites look for them.
         tries = [place, f"{place}.html", place.replace("/?", "/index.html?"), bare, f"{bare}.html"]
-        tries += [f"{bare.rstrip('/')}/index.{kind}" for kind in ("html", "htm")]
+        tries += [f"{bare.rstrip('/')}/index.{end}" for end in ("html", "htm")]
         return named(next(filter(places.__contains__, tries), place))
 
     site, place_of = _Site(), {path: place for place, path in places.items()}
@@ -192,7 +224,7 @@ def _read_files(
         with open_file(files[path]) as file:
             site.add_html(named(place_of[path]), "http://" + quote(place_of[path], "/:"), file)
     homes = [page for page in site.links if page in ("/index.html", "/index.htm")]
-    return site.reading(format_name, options, homes[:1], name_of, absent=404)
+    return site.reading(say(f"format.{kind}"), options, homes[:1], name_of, absent=404)
 
 
 def _top_and_hosts(paths: list[str]) -> tuple[str, set[str]]:
@@ -200,7 +232,7 @@ def _top_and_hosts(paths: list[str]) -> tuple[str, set[str]]:
     top = ""
     while all("/" in path[len(top) :] for path in paths):
         folders = {path[len(top) :].partition("/")[0] for path in paths}
-        if all(map(_HOST.fullmatch, folders)):
+        if all(_HOST.fullmatch(name) and resolve(f"http://{name}") for name in folders):
             return top, folders
         if len(folders) > 1:
             break

@@ -9,6 +9,7 @@ from typing import NoReturn
 from lxml import etree
 
 from crawlviz.errors import InputError
+from crawlviz.formats import limits
 from crawlviz.formats.document import Document
 from crawlviz.formats.reading import NotLinks, ReadOptions, excerpt
 from crawlviz.formats.tables.rows import is_url
@@ -18,7 +19,7 @@ from crawlviz.messages import say
 # Each kind that has a URL a line, and the pattern whose last group finds it.
 LINE_PATTERNS = {
     "cdx": re.compile(r'\S+ \d{14} (?:\{.*?"url": ?("(?:[^"\\]|\\.)*")|(\w+:\S+))'),
-    "access_log": re.compile(r'\S+ (?:\S+ ){1,3}\[[^\]]+\] "[A-Z]+ (\S+)'),
+    "access_log": re.compile(r'\S+ (?:\S+ ){1,3}\[[^\]]+\] "[A-Z]+ (\S+?)"? '),
     "wget_log": re.compile(
         r"--\d{4}-\d\d-\d\d [\d:]+--  (?:\(try: *\d+\)  )?(\S+)|[\d-]+ [\d:]+ URL: ?(\S+)"
     ),
@@ -69,7 +70,12 @@ def refuse(document: Document, options: ReadOptions) -> NoReturn:
     if kind == "sitemap":
         urls = _sitemap_urls(document)
         raise NotLinks(kind, lambda: urls)
-    raise NotLinks(kind, lambda: urls_in_lines(kind, map(str.strip, document.lines())))
+
+    def read() -> Iterator[str]:
+        limits.check_table_lines(document.data)
+        return urls_in_lines(kind, map(str.strip, document.lines()))
+
+    raise NotLinks(kind, read)
 
 
 def urls_in_lines(kind: str, lines: Iterable[str]) -> Iterator[str]:
@@ -78,7 +84,8 @@ def urls_in_lines(kind: str, lines: Iterable[str]) -> Iterator[str]:
             if is_url(line.lstrip('"')) and not line.startswith("// "):
                 yield line.strip('"')
         elif found := LINE_PATTERNS[kind].match(line):
-            yield unquoted(found[found.lastindex or 0])
+            # JSON can spell half of a character, which no method could store.
+            yield unquoted(found[found.lastindex or 0]).encode(errors="backslashreplace").decode()
 
 
 def _sitemap_urls(document: Document) -> list[str]:
@@ -86,7 +93,7 @@ def _sitemap_urls(document: Document) -> list[str]:
     text = io.BytesIO(document.text().lstrip().encode())
     try:
         for _, entry in etree.iterparse(
-            text, tag=("{*}url", "{*}sitemap"), encoding="utf-8", resolve_entities=False
+            text, tag=("{*}url", "{*}sitemap"), encoding="utf-8", resolve_entities=False, remove_comments=True
         ):
             url = (entry.findtext("{*}loc") or "").strip()
             if entry.tag.endswith("sitemap"):
