@@ -79,7 +79,7 @@ class NotLinks(AmbiguousColumns):
 
     def read(self) -> list[str]:
         """The URLs, with their repeats. Call it once."""
-        urls = list(filter(None, map(str.strip, self._urls())))
+        urls = list(map(storable, filter(None, map(str.strip, self._urls()))))
         if not urls:
             raise InputError(say("refused.no_urls"))
         return urls
@@ -91,6 +91,11 @@ class Misread(InputError):
     def __init__(self, reading: Reading) -> None:
         super().__init__(say("refused.misread", doubt=reading.doubts[0]))
         self.reading = reading
+
+
+def storable(url: str) -> str:
+    """JSON can spell half of a character, which UTF-8 can't hold. It stays as it was spelled."""
+    return url if url.isascii() else url.encode(errors="backslashreplace").decode()
 
 
 def left_out_lines(left_out: Mapping[str, int]) -> list[str]:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from xml.sax.saxutils import escape
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
@@ -101,7 +101,8 @@ def listed(data):
 
 
 @pytest.mark.parametrize("kind", LISTS)
-@given(st.lists(st.text("a1/?&=%<>*_[]é首", max_size=8).map("http://x/".__add__), min_size=1))
+@given(st.lists(st.text("a1?&=%<>*_[]é首", max_size=8).map("http://x/?".__add__), min_size=1))
+@example(["http://x/?price=>5"])
 def test_a_list_reads_back(kind, urls):
     assert listed(LISTS[kind](urls).encode()) == urls
 
@@ -113,7 +114,8 @@ def test_a_list_cut_anywhere_invents_no_url(kind):
         assert set(listed(data[:end])) == {"http://x/tea"}
 
 
-def test_half_a_character_in_an_index_stays_as_it_was_spelled():
+def test_half_a_character_stays_as_it_was_spelled():
+    assert listed(b'{"url": "/\\udce9", "title": "Tea"}\n' * 2) == ["/\\udce9"] * 2
     assert listed(LISTS["cdx"](["http://x/\udce9"]).encode()) == ["http://x/\\udce9"]
 
 

@@ -11,7 +11,7 @@ from lxml import etree
 from crawlviz.errors import InputError
 from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.reading import NotLinks, ReadOptions, excerpt
+from crawlviz.formats.reading import NotLinks, ReadOptions, excerpt, storable
 from crawlviz.formats.tables.rows import is_url
 from crawlviz.formats.text.lines import ARROW, first_lines, unquoted
 from crawlviz.messages import say
@@ -46,9 +46,15 @@ def kind_of(document: Document) -> str | None:
     has_urls = any(map(LINE_PATTERNS["plain"].match, lines))
     return (
         "plain"
-        if has_urls and 10 * len(misses) < len(lines) and not is_split and not any(map(ARROW.search, lines))
+        if has_urls and 10 * len(misses) < len(lines) and not is_split and not any(map(_has_arrow, lines))
         else None
     )
+
+
+def _has_arrow(line: str) -> bool:
+    """The one in `/list?price=>5` is part of the URL."""
+    path, _, query = line.partition("?")
+    return bool(ARROW.search(line if re.search(r"[\s/]", query) else path))
 
 
 def kind_of_start(start: bytes) -> str | None:
@@ -84,8 +90,7 @@ def urls_in_lines(kind: str, lines: Iterable[str]) -> Iterator[str]:
             if is_url(line.lstrip('"')) and not line.startswith("// "):
                 yield line.strip('"')
         elif found := LINE_PATTERNS[kind].match(line):
-            # JSON can spell half of a character, which no method could store.
-            yield unquoted(found[found.lastindex or 0]).encode(errors="backslashreplace").decode()
+            yield storable(unquoted(found[found.lastindex or 0]))
 
 
 def _sitemap_urls(document: Document) -> list[str]:
