@@ -20,7 +20,7 @@ def test_measured_figures_stand_beside_projected_ones_until_the_plan_changes(tab
     table = tab.page.get_by_test_id("stDataFrame")
     expect(table.locator("tbody tr")).to_have_count(7)
     expect(table.locator("th").nth(3)).to_have_text("Measured false positives")
-    bloom = table.locator("tbody tr").last.locator("td")
+    bloom = table.locator("tbody tr").nth(5).locator("td")
     expect(bloom.nth(1)).to_have_text("24.0 kB")
     expect(bloom.nth(4)).to_have_text("33")
     type_in(tab, "URL count", "30000")
