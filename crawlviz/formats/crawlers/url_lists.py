@@ -9,8 +9,9 @@ from typing import NoReturn
 from lxml import etree
 
 from crawlviz.errors import InputError
+from crawlviz.formats import limits
 from crawlviz.formats.document import Document
-from crawlviz.formats.reading import NotLinks, ReadOptions, excerpt
+from crawlviz.formats.reading import NotLinks, ReadOptions, excerpt, storable
 from crawlviz.formats.tables.rows import is_url
 from crawlviz.formats.text.lines import ARROW, first_lines, unquoted
 from crawlviz.messages import say
@@ -18,7 +19,7 @@ from crawlviz.messages import say
 # Each kind that has a URL a line, and the pattern whose last group finds it.
 LINE_PATTERNS = {
     "cdx": re.compile(r'\S+ \d{14} (?:\{.*?"url": ?("(?:[^"\\]|\\.)*")|(\w+:\S+))'),
-    "access_log": re.compile(r'\S+ (?:\S+ ){1,3}\[[^\]]+\] "[A-Z]+ (\S+)'),
+    "access_log": re.compile(r'\S+ (?:\S+ ){1,3}\[[^\]]+\] "[A-Z]+ (\S+?)"? '),
     "wget_log": re.compile(
         r"--\d{4}-\d\d-\d\d [\d:]+--  (?:\(try: *\d+\)  )?(\S+)|[\d-]+ [\d:]+ URL: ?(\S+)"
     ),
@@ -45,9 +46,15 @@ def kind_of(document: Document) -> str | None:
     has_urls = any(map(LINE_PATTERNS["plain"].match, lines))
     return (
         "plain"
-        if has_urls and 10 * len(misses) < len(lines) and not is_split and not any(map(ARROW.search, lines))
+        if has_urls and 10 * len(misses) < len(lines) and not is_split and not any(map(_has_arrow, lines))
         else None
     )
+
+
+def _has_arrow(line: str) -> bool:
+    """The one in `/list?price=>5` is part of the URL."""
+    path, _, query = line.partition("?")
+    return bool(ARROW.search(line if re.search(r"[\s/]", query) else path))
 
 
 def kind_of_start(start: bytes) -> str | None:
@@ -69,7 +76,12 @@ def refuse(document: Document, options: ReadOptions) -> NoReturn:
     if kind == "sitemap":
         urls = _sitemap_urls(document)
         raise NotLinks(kind, lambda: urls)
-    raise NotLinks(kind, lambda: urls_in_lines(kind, map(str.strip, document.lines())))
+
+    def read() -> Iterator[str]:
+        limits.check_table_lines(document.data)
+        return urls_in_lines(kind, map(str.strip, document.lines()))
+
+    raise NotLinks(kind, read)
 
 
 def urls_in_lines(kind: str, lines: Iterable[str]) -> Iterator[str]:
@@ -78,7 +90,7 @@ def urls_in_lines(kind: str, lines: Iterable[str]) -> Iterator[str]:
             if is_url(line.lstrip('"')) and not line.startswith("// "):
                 yield line.strip('"')
         elif found := LINE_PATTERNS[kind].match(line):
-            yield unquoted(found[found.lastindex or 0])
+            yield storable(unquoted(found[found.lastindex or 0]))
 
 
 def _sitemap_urls(document: Document) -> list[str]:
@@ -86,7 +98,7 @@ def _sitemap_urls(document: Document) -> list[str]:
     text = io.BytesIO(document.text().lstrip().encode())
     try:
         for _, entry in etree.iterparse(
-            text, tag=("{*}url", "{*}sitemap"), encoding="utf-8", resolve_entities=False
+            text, tag=("{*}url", "{*}sitemap"), encoding="utf-8", resolve_entities=False, remove_comments=True
         ):
             url = (entry.findtext("{*}loc") or "").strip()
             if entry.tag.endswith("sitemap"):
