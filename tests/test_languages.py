@@ -19,6 +19,7 @@ from crawlviz.messages.languages import (
 )
 from crawlviz.units import parse_count
 from tests.lessons.teaching import everything, teach
+from tests.player.test_replay import in_node
 
 OTHERS = pytest.mark.parametrize("code", LANGUAGES[1:])
 
@@ -63,6 +64,16 @@ def test_every_lesson_is_there_and_quotes_the_same_facts(code, name):
     )
 
 
+def test_latin_text_is_set_off_by_a_space_in_python_and_in_the_player_alike(monkeypatch):
+    words = catalogue_of("zh-Hans") | {"t.a": "使用{x}，或 {x} 和{y}。"}
+    cases = [("t.a", {"x": x, "y": ["16", "位图", "b"]}) for x in ("MD5", "位图", "/（首页）")]
+    with speaking("zh-Hans"):
+        monkeypatch.setattr("crawlviz.messages.catalogue", lambda: words)
+        said = [say(key, **values) for key, values in cases]
+    assert said[:2] == ["使用 MD5，或 MD5 和 16、位图和 b。", "使用位图，或位图和 16、位图和 b。"]
+    assert in_node(messages=cases, more_messages=words)["said"] == said
+
+
 def test_the_samples_titles_are_in_the_catalogue():
     assert {name: say(f"sample.{name}") for name in samples()} == {
         name: graph.title for name, graph in samples().items()
@@ -97,7 +108,7 @@ def test_counts_as_each_language_types_them(typed, count):
     [
         (
             "位元 {bits}，遺失 {lost:個頁面}，由 {culprits} 設定",
-            "位元 16和28，遺失 4 個頁面，由 /blog和/（首頁） 設定",
+            "位元 16 和 28，遺失 4 個頁面，由 /blog 和 /（首頁）設定",
         )
     ],
 )

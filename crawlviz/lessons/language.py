@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from crawlviz.crawl.orders import ORDERS
 from crawlviz.crawl.settings import CHECK_POINTS, Settings
 from crawlviz.errors import InputError
-from crawlviz.messages import format_bytes, listed, say
+from crawlviz.messages import format_bytes, joined, listed, say
 
 Value = float | str | Sequence[str] | None  # None: the fact doesn't apply to this run, or costs too much.
 LookUp = Callable[[str], Value]
@@ -97,13 +97,13 @@ def fill(text: str, look_up: LookUp) -> str | None:
     '2 pages: /a and /b'
     """
     pieces = _PLACEHOLDER.split(text)  # Text, then fact, style and text again for each placeholder.
-    filled = pieces[0]
+    filled = [pieces[0]]
     for name, style, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         value = look_up(name)
         if value is None:
             return None
-        filled += _write(value, style) + after
-    return filled
+        filled += [_write(value, style), after]
+    return joined(filled)
 
 
 def _write(value: float | str | Sequence[str], style: str | None) -> str:

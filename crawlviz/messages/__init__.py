@@ -22,6 +22,7 @@ __all__ = [
     "format_count",
     "format_number",
     "format_rate",
+    "joined",
     "listed",
     "say",
     "sentences",
@@ -31,6 +32,8 @@ __all__ = [
 Value = str | float | Sequence[str]
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+)|\|([^{}|]*)\|([^{}|]*))?\}")
+_HAN, _WIDE_MARK = "[\u3400-\u9fff]", "[\u3000-\u303f\uff00-\uff60]"
+_JOINS = re.compile(f"(?P<apart>{_HAN}[!-~]|[!-~]{_HAN})|{_HAN}{_HAN}|{_WIDE_MARK}.|.{_WIDE_MARK}")
 STYLES: Mapping[str, Callable[[float], str]] = {
     "bytes": format_bytes,
     "percent": format_rate,
@@ -77,7 +80,24 @@ def say(message_id: str, /, **values: Value) -> str:
             return STYLES[style](value) if style else format_number(value)
         return value if isinstance(value, str) else listed(value)
 
-    return PLACEHOLDER.sub(filled, catalogue()[message_id])
+    text, pieces, end = catalogue()[message_id], [], 0
+    for placeholder in PLACEHOLDER.finditer(text):
+        pieces += [text[end : placeholder.start()], filled(placeholder)]
+        end = placeholder.end()
+    return joined([*pieces, text[end:]])
+
+
+def joined(pieces: Sequence[str]) -> str:
+    """In a language with no spaces, one still sets a Han character off from Latin text where pieces meet."""
+    if catalogue()["language.space"]:
+        return "".join(pieces)
+    text = ""
+    for piece in filter(None, pieces):
+        edges = text.rstrip(" ")[-1:] + piece.lstrip(" ")[:1]
+        if meeting := _JOINS.fullmatch(edges):
+            text, piece = text.rstrip(" ") + " " * bool(meeting["apart"]), piece.lstrip(" ")
+        text += piece
+    return text
 
 
 def listed(items: Sequence[str], most: int | None = None) -> str:
@@ -87,4 +107,5 @@ def listed(items: Sequence[str], most: int | None = None) -> str:
     """
     if most and len(items) > most:
         items = [*items[: most - 1], say("count.more", count=len(items) - most + 1)]
-    return format_list(items, locale=locale())
+    places = re.split(r"(\d+)", format_list(list(map(str, range(len(items)))), locale=locale()))
+    return joined([items[int(piece)] if piece.isdecimal() else piece for piece in places])

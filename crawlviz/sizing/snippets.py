@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from crawlviz.messages import say
+from crawlviz.messages import say, sentences
 from crawlviz.methods import BloomFilter, Md5Set, UrlSet
 from crawlviz.methods.sqlite_table import SqliteTable
 from crawlviz.methods.stores.bit_array import MAX_BITS, MAX_REDIS_BITS
@@ -34,7 +34,7 @@ class Snippet:
 
     @property
     def note(self) -> str:
-        return " ".join(self.notes)
+        return sentences(*self.notes)
 
 
 def snippets(plan: Plan, method: str = BloomFilter.name) -> list[Snippet]:

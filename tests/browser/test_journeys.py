@@ -66,6 +66,7 @@ def test_an_engineer_goes_from_a_scrapy_log_to_a_spider_that_finds_every_page(ta
         lines = page.locator("code", has_text="CRAWLVIZ_RULES").inner_text()
         page.get_by_role("link", name="Size a filter").click()
         page.get_by_role("tab", name="Lines to paste").click()
+        page.get_by_role("tab", name="Scrapy", exact=True).click()
         lines += "\n" + page.locator("code:visible", has_text="DUPEFILTER_CLASS").first.inner_text()
 
         site.routes.served, site.requests[:] = set(), []

@@ -8,6 +8,8 @@ import { bytes, number, percent, useLocale } from "./numbers.js";
  */
 
 const PLACEHOLDER = /\{(\w+)(?::(\w+)|\|([^{}|]*)\|([^{}|]*))?\}/;
+const [HAN, WIDE_MARK] = ["[\u3400-\u9fff]", "[\u3000-\u303f\uff00-\uff60]"];
+const JOINS = new RegExp(`^(?:(${HAN}[!-~]|[!-~]${HAN})|${HAN}${HAN}|${WIDE_MARK}.|.${WIDE_MARK})$`);
 /** @type {Record<string, (value: number) => string>} */
 const STYLES = { bytes, percent, plain: String };
 let plurals = new Intl.PluralRules();
@@ -65,7 +67,22 @@ export function phrase(id, values = {}) {
     else parts.push(...(Array.isArray(value) ? joined(value) : [value]));
     parts.push(after);
   }
-  return parts;
+  return catalogue["language.space"] === "" ? spaced(parts) : parts;
+}
+
+/** @param {Part[]} parts  of a language with no spaces. As `joined` in messages/__init__.py */
+function spaced(parts) {
+  const textOf = (/** @type {any} */ part) => `${part?.textContent ?? part ?? ""}`;
+  /** @type {Part[]} */
+  const done = [];
+  for (let part of parts.filter((each) => each !== "")) {
+    const before = done.at(-1);
+    const meeting = JOINS.exec(textOf(before).trimEnd().slice(-1) + textOf(part).trimStart().slice(0, 1));
+    if (meeting && typeof before === "string") done[done.length - 1] = before.trimEnd();
+    if (meeting && typeof part === "string") part = part.trimStart();
+    done.push(...(meeting?.[1] ? [" "] : []), part);
+  }
+  return done;
 }
 
 /**
