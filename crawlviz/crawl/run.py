@@ -11,7 +11,7 @@ from crawlviz.crawl.log import Log, Outcome, record, record_mishaps
 from crawlviz.crawl.loss import Loss, refetch_causes
 from crawlviz.crawl.memories import Memories
 from crawlviz.crawl.settings import Settings
-from crawlviz.crawl.track import Figures, Recorder, Track, final_figures, track_first_checks
+from crawlviz.crawl.track import UNASKED, Figures, Recorder, Track, final_figures, track_first_checks
 from crawlviz.errors import InputError
 from crawlviz.graph.model import LinkGraph, page_names
 from crawlviz.graph.numbered import NumberedPages
@@ -176,7 +176,10 @@ class Run:
         log, kind = self.log, self.watchers[name]
         if name not in self._tracks and (not self.settings.is_plain or self._has_counters_drawn(kind)):
             with self._memories(kind, self.settings) as memories:
-                self._tracks[name] = memories.watch(log).track(log)
+                track = memories.watch(log).track(log)
+            _, hashes = kind.shape(self.sizes) or (0, 0)
+            work = hashes * (track.verdicts != UNASKED) if kind.view == "cells" else None
+            self._tracks[name] = replace(track, work=work)
         if name not in self._tracks:
             with kind.sized(self.sizes) as method:
                 if kind.forgets:

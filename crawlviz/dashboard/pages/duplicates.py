@@ -55,14 +55,14 @@ def _show_verdict(workspace: Workspace, learned: Learned, rules: UrlRules) -> No
     now = workspace.remember("rules outcome", (learned, rules), lambda: learned.outcome_of(rules))
     found, *effect = now.sentences()
     with st.container(gap=None):
-        st.text(graph.title or say("compare.untitled"))
+        st.text(title_in_words(graph.title) or say("compare.untitled"))
         if now.distinct_pages is None:
             st.info(found)
         else:
             st.subheader(found, anchor=False)
         if learned.rules and not rules:
             effect = [say("duplicates_page.none_on_yet"), *learned.outcome.sentences()[1:]]
-        st.text(" ".join(effect))
+        st.text(sentences(*effect))
         if workspace.error:
             show_error(workspace.error, "duplicates")
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -36,6 +36,8 @@ def ask_for_plan() -> Plan:
         }
         if pages and "sizing.urls" in typed:
             st.caption(say("sizing.from_graph", urls=len(pages)))
+            if caveat := current_workspace().project.graph.caveat:
+                st.warning(caveat)
         url_length = _ask_for_url_length()
     return make_plan(
         parse_count(typed["sizing.urls"]) if "sizing.urls" in typed else None,

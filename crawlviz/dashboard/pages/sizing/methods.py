@@ -1,5 +1,6 @@
 """Every method under a plan: at its URL count, at other counts, and when more URLs come than planned."""
 
+import json
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,11 +8,13 @@ from itertools import cycle
 
 import altair as alt
 import streamlit as st
+from babel.numbers import format_compact_decimal
 
 from crawlviz.dashboard.charts import chart_of, marker_at, series_colours, show_chart, show_table
 from crawlviz.dashboard.widgets import kept
 from crawlviz.dashboard.workspace import current_workspace
 from crawlviz.messages import format_bytes, format_count, say
+from crawlviz.messages.numbers import locale
 from crawlviz.methods import Bitmap, Kind, UrlSet
 from crawlviz.sizing.plan import OVERRUNS, SCALES, Plan, Projection
 
@@ -25,15 +28,14 @@ _DASHES = ([2, 3], [9, 4], _SOLID, [9, 3, 2, 3], [4, 4], _SOLID, [7, 7], _SOLID)
 class _Figure:
     of: Callable[[Projection], float]
     format: Callable[[float], str]
-    axis_labels: str  # A Vega expression.
+    axis_labels: str  # Empty for a count.  # A Vega expression.
 
 
 _BYTE_LABELS = "replace(format(datum.value, '~s'), /([a-zA-Z]?)$/, ' $1B')"
-_COUNT_LABELS = "datum.value < 1 ? format(datum.value, '~g') : replace(format(datum.value, '~s'), 'G', 'B')"
 _FIGURES = {
     "column.memory": _Figure(lambda each: each.bytes, format_bytes, _BYTE_LABELS),
     "column.textbook": _Figure(lambda each: math.ceil(each.payload_bytes), format_bytes, _BYTE_LABELS),
-    "column.dropped": _Figure(lambda each: each.expected_false_positives, format_count, _COUNT_LABELS),
+    "column.dropped": _Figure(lambda each: each.expected_false_positives, format_count, ""),
 }
 
 
@@ -114,10 +116,10 @@ def _show_growth(plan: Plan, figure_id: str) -> None:
     thousands = [1000.0**power for power in range(-3, 6)]
     place = chart_of(rows).encode(
         x=alt.X("urls:Q", title=say("growth.urls_axis"), scale=log).axis(
-            values=SCALES, labelExpr=_COUNT_LABELS
+            values=SCALES, labelExpr=_count_labels()
         ),
         y=alt.Y("value:Q", title=say("growth.axis", figure=name), scale=log).axis(
-            values=thousands, labelExpr=figure.axis_labels
+            values=thousands, labelExpr=figure.axis_labels or _count_labels()
         ),
         tooltip=[
             alt.Tooltip("series:N", title=say("column.method")),
@@ -136,3 +138,9 @@ def _show_growth(plan: Plan, figure_id: str) -> None:
         marker_at("urls", plan.urls, say("growth.this_plan")),
         description=say("growth.chart", figure=name),
     )
+
+
+def _count_labels() -> str:
+    """A Vega expression for the powers of ten, which Chinese groups by four digits and English by three."""
+    words = {str(10**power): format_compact_decimal(10**power, locale=locale()) for power in range(16)}
+    return f"{json.dumps(words, ensure_ascii=False)}[datum.value] || format(datum.value, '~g')"
