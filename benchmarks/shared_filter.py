@@ -19,9 +19,8 @@ from tests.live.redis_server import running_cluster, running_redis
 
 CAPACITY, AT_A_TURN, TURNS = 1_000_000, 2_000, 15
 PLAN = make_plan(CAPACITY, ERROR_RATE)
-Contender = tuple[
-    Callable[[int], list[Any]], Callable[[list[Any]], object]
-]  # Makes new input, and checks it.
+# Makes new input, and checks it.
+Contender = tuple[Callable[[int], list[Any]], Callable[[list[Any]], object]]
 
 
 def _fingerprints(count: int) -> list[str]:

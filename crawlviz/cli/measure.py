@@ -44,14 +44,8 @@ def execute(arguments: argparse.Namespace) -> int:
         sizes = settings.sizes(stream.distinct)
         measurement = measure(stream, arguments.methods or METHODS, sizes, machine_limits(), progress)
     if rules and not arguments.json:
-        print(
-            say(
-                "measure_rules.keys",
-                urls=urls.distinct,
-                keys=stream.distinct,
-                traps=urls.checks - stream.checks,
-            )
-        )
+        traps = urls.checks - stream.checks
+        print(say("measure_rules.keys", urls=urls.distinct, keys=stream.distinct, traps=traps))
     print(json.dumps(measurement.as_data()) if arguments.json else _describe(measurement, stream, sizes))
     return 0
 

@@ -46,9 +46,8 @@ def execute(arguments: argparse.Namespace) -> int:
 
 
 def _require_free(address: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
     try:
-        socket.create_server(
-            (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
-        ).close()
+        socket.create_server((address, port), family=family).close()
     except (OSError, OverflowError) as error:
         raise InputError(f"Can't listen on {address}, port {port}: {error}") from None

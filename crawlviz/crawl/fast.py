@@ -38,9 +38,8 @@ def log_of(numbering: Numbering, start: Sequence[str], outcome: Outcome) -> Log:
     turn_starts = turns.searchsorted(np.arange(fetched.size))
     fetch_at = len(start) + turn_starts + np.arange(fetched.size)
     page = np.concatenate((numbering.numbers_of(start), np.insert(links, turn_starts, fetched)))
-    source = np.concatenate(([NOBODY] * len(start), np.insert(fetched[turns], turn_starts, NOBODY))).astype(
-        int
-    )
+    linkers = np.insert(fetched[turns], turn_starts, NOBODY)
+    source = np.concatenate(([NOBODY] * len(start), linkers)).astype(int)
 
     steps = np.arange(page.size)
     met_at, fetched_at = np.full((2, numbering.names.size), page.size)

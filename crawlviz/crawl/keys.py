@@ -13,13 +13,12 @@ Keys = Mapping[str, str | None]  # Of every URL. None for a trap.
 
 def keys_of(graph: LinkGraph, rules: UrlRules | None) -> Keys:
     keys = {url: rules.key(url) if rules else url for url in graph.pages}
+    if not rules:
+        return keys
     # A crawler follows a redirect to a URL with the same key. Here the redirect gets a key of its own instead.
-    redirects = (
-        url for url, status in graph.status.items() if rules and 300 <= status < 400 and keys.get(url)
-    )
-    return keys | {
-        url: f"{url}#redirect" for url in redirects if keys[url] in map(keys.get, graph.pages[url])
-    }
+    redirects = (url for url, status in graph.status.items() if 300 <= status < 400 and keys.get(url))
+    to_same_key = [url for url in redirects if keys[url] in map(keys.get, graph.pages[url])]
+    return keys | {url: f"{url}#redirect" for url in to_same_key}
 
 
 def one_for_each_key(pages: Pages, outcome: Outcome, keys: Keys) -> tuple[Pages, Outcome]:
@@ -32,15 +31,14 @@ def one_for_each_key(pages: Pages, outcome: Outcome, keys: Keys) -> tuple[Pages,
         return list(dict.fromkeys(stands_for[keys[url]] for url in urls if keys[url] is not None))
 
     fetched = renamed(outcome.fetched)
-    refused = renamed(outcome.refused)
-    return {url: renamed(pages[url]) for url in stands_for.values()}, replace(
+    let_through = set(fetched)
+    merged_pages = {url: renamed(pages[url]) for url in stands_for.values()}
+    return merged_pages, replace(
         outcome,
         checked=renamed(outcome.checked),
         fetched=fetched,
         false_positives=renamed(outcome.false_positives),
-        refused=sorted(
-            set(refused) - set(fetched), key={url: at for at, url in enumerate(refused)}.__getitem__
-        ),
+        refused=[url for url in renamed(outcome.refused) if url not in let_through],
         still_queued=renamed(outcome.still_queued),
     )
 

@@ -130,9 +130,8 @@ class Log:
     def outcome(self) -> Outcome:
         mistakes = self.firsts(self.steps_of(SKIP_MISTAKEN))
         waiting = self.joins[self.leaves.size :]
-        let_through = self.first_of(
-            np.append(self.fetches, waiting) if self.check_at == "queue" else self.fetches
-        )
+        admitted = np.append(self.fetches, waiting) if self.check_at == "queue" else self.fetches
+        let_through = self.first_of(admitted)
         return Outcome(
             checked=self.checked,
             fetched=self.names_at(self.fetches),

@@ -48,9 +48,8 @@ def refetch_causes(log: Log, causes: Mapping[int, str], otherwise: str) -> dict[
         return list(log.joins[log.leaves.searchsorted(fetches)] if log.check_at == "queue" else fetches)
 
     # A stack can hand out the later entry first.
-    checks = zip(
-        log.names_at(second), second, let_in_at(second.tolist()), let_in_at(first.tolist()), strict=True
-    )
+    second_checks, first_checks = let_in_at(second.tolist()), let_in_at(first.tolist())
+    checks = zip(log.names_at(second), second, second_checks, first_checks, strict=True)
     return {
         page: "in_flight" if step == log.resumed else causes.get(later) or causes.get(earlier, otherwise)
         for page, step, later, earlier in checks

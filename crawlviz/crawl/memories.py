@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from crawlviz.crawl.keys import Keys
-from crawlviz.crawl.log import CRASH, FORGET, NOBODY, Log
+from crawlviz.crawl.log import CRASH, FORGET, NOBODY, Log, steps_where
 from crawlviz.crawl.settings import Settings
 from crawlviz.crawl.track import COLLISION, FORGOT, MISTAKE, NEW, SEEN, UNASKED, Changes, Track
 from crawlviz.methods import Kind, Sizes
@@ -133,9 +133,8 @@ class Memories:
     def _measure(self, changed: _Memory | None = None) -> None:
         if changed:
             changed.size = changed.method.memory(changed.kept)
-        self._measures[len(self._verdicts)] = Memory(
-            *map(sum, zip(*(each.size for each in self._each), strict=True))
-        )
+        real, textbook = zip(*(each.size for each in self._each), strict=True)
+        self._measures[len(self._verdicts)] = Memory(sum(real), sum(textbook))
 
     def watch(self, log: Log) -> Self:
         """Undergo what the driver of that log did."""
@@ -156,7 +155,7 @@ class Memories:
         verdicts[step_at[1:] - 1] = self._verdicts
 
         def first_of_each_key(*kinds: int) -> Numbers:
-            steps = log.firsts(np.flatnonzero(np.isin(verdicts, kinds)) + 1)
+            steps = log.firsts(steps_where(np.isin(verdicts, kinds)))
             keys = np.array([self._keys[url] for url in log.names_at(steps)], dtype=object)
             return np.sort(steps[np.unique(keys, return_index=True)[1]])
 

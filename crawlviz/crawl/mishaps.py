@@ -37,9 +37,9 @@ def crawl_with_mishaps(
             return None
         if (twin := memories.held_as(worker, url)) is None:
             return Event("skip", url, source, "false_positive")
-        return Event(
-            "skip", url, source, "visited" if url in fetched else "queued" if twin == url else "duplicate"
-        )
+        if url in fetched:
+            return Event("skip", url, source, "visited")
+        return Event("skip", url, source, "queued" if twin == url else "duplicate")
 
     def offer(worker: int, urls: Sequence[str], source: str | None) -> Iterator[Event]:
         for url in urls:

@@ -26,7 +26,7 @@ MOST_SLOTS_DRAWN = 640  # One by one, as in the player's track.js.
 
 
 class Run:
-    """Crawls `graph` with the driver named in `settings`. What isn't asked for is never worked out."""
+    """Crawls `graph` with the method in use, here called the driver. What isn't asked for is never worked out."""
 
     def __init__(
         self, graph: LinkGraph, settings: Settings, start: Iterable[str] = (), is_whole: bool = True
@@ -110,9 +110,9 @@ class Run:
     def loss_in(self, outcome: Outcome) -> Loss:
         """A URL whose key is fetched under another name is not lost, and nor is a trap."""
         pages = self.graph.pages
-        return Loss.of(
-            *one_for_each_key(pages, outcome, self.keys) if self.settings.url_rules else (pages, outcome)
-        )
+        if self.settings.url_rules:
+            pages, outcome = one_for_each_key(pages, outcome, self.keys)
+        return Loss.of(pages, outcome)
 
     @cached_property
     def keys(self) -> Keys:
@@ -123,12 +123,9 @@ class Run:
         """A URL for each distinct page that the rules would hide from a faultless crawl, and hide from this one."""
         if not (self.settings.url_rules and self.graph.content) or self.outcome.still_queued:
             return []
-        faultless = self.outcome_with(
-            replace(self.settings.without_mishaps(), method=UrlSet.name, max_fetches=None)
-        )
-        return ruled_out(
-            self.graph, self.start, self.keys, [*faultless.fetched, *self.outcome.fetched, *self.loss.pages]
-        )
+        faultless = replace(self.settings.without_mishaps(), method=UrlSet.name, max_fetches=None)
+        not_hidden = [*self.outcome_with(faultless).fetched, *self.outcome.fetched, *self.loss.pages]
+        return ruled_out(self.graph, self.start, self.keys, not_hidden)
 
     def _driven_by(self, name: str) -> Outcome:
         pages, settings = self.graph.pages, replace(self.settings, method=name)
@@ -152,9 +149,8 @@ class Run:
             settings = replace(settings, method=UrlSet.name, survives=settings.survives or kind.survives)
         if settings not in self._outcomes:
             with self._memories(settings.driver, settings) as memories:
-                self._outcomes[settings] = record_mishaps(
-                    self.graph.pages, self.start, memories, settings
-                ).outcome()
+                log = record_mishaps(self.graph.pages, self.start, memories, settings)
+                self._outcomes[settings] = log.outcome()
         return self._outcomes[settings]
 
     def _memories(self, kind: Kind, settings: Settings) -> Memories:
@@ -168,9 +164,8 @@ class Run:
             return {}
         log = self.log
         causes = self._tracks[kind.name].causes
-        return refetch_causes(
-            log, causes, "no_memory" if not kind.remembers else "forgot" if kind.forgets else "crash"
-        )
+        otherwise = "no_memory" if not kind.remembers else "forgot" if kind.forgets else "crash"
+        return refetch_causes(log, causes, otherwise)
 
     def track(self, name: str) -> Track:
         log, kind = self.log, self.watchers[name]

@@ -74,9 +74,8 @@ def _read(draft: Draft) -> tuple[Pages, str]:
         return from_rows(draft.get("rows", ())), ""
     reading = read_bytes(text.encode())
     # Without an arrow, "about us" is a link and not a page. That mustn't pass unnoticed.
-    return reading.graph.pages, "" if "->" in text and not (reading.columns or reading.doubts) else " ".join(
-        reading.summary()
-    )
+    is_plain = "->" in text and not (reading.columns or reading.doubts)
+    return reading.graph.pages, "" if is_plain else " ".join(reading.summary())
 
 
 def _edit_text(draft: Draft) -> None:

@@ -23,12 +23,7 @@ def show_upload_choices(workspace: Workspace, run: Run) -> None:
     if upload and (reading := upload.doubtful):
         show_error("\n".join([say("upload.ask"), *reading.doubts]), "doubt")
         with st.container(horizontal=True):
-            st.button(
-                say("upload.keep"),
-                type="primary",
-                width="stretch",
-                on_click=workspace.dismiss_error,
-            )
+            st.button(say("upload.keep"), type="primary", width="stretch", on_click=workspace.dismiss_error)
             st.button(
                 say("upload.open"), width="stretch", on_click=workspace.open_reading, args=(upload, reading)
             )
@@ -40,9 +35,8 @@ def show_upload_choices(workspace: Workspace, run: Run) -> None:
             if not start(workspace.stored.secret, job) or not job.ident:
                 st.warning(say("measure.busy"))
             else:
-                st.dialog(say("upload.measure"), width="large", on_dismiss=job.stop)(_show_measuring)(
-                    job, stream
-                )
+                in_dialog = st.dialog(say("upload.measure"), width="large", on_dismiss=job.stop)
+                in_dialog(_show_measuring)(job, stream)
         if st.button(say("upload.missed"), width="stretch"):
             st.dialog(say("upload.missed"), width="medium")(_show_missed)(run, upload.urls)
 

@@ -42,9 +42,8 @@ class Workspace:
     def __init__(self, secret: str = "") -> None:
         self.history = History(open_sample(OPENING_SAMPLE))
         self.upload: Upload | None = None  # The last file that opened.
-        self.refused: Upload | None = (
-            None  # A later one that didn't: `error` says why, or it waits for a choice.
-        )
+        # A later one that didn't: `error` says why, or it waits for a choice.
+        self.refused: Upload | None = None
         self.error = ""  # Why the last change was refused.
         self.notice = ""  # A message to show on the graph.
         self.tested_url = ""

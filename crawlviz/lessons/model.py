@@ -58,9 +58,7 @@ class Lesson:
     tries: tuple[Try, ...]
     variants: Mapping[str, Mapping[str, object]]  # Other runs to quote, as changes to the current settings.
     asks: tuple[Ask, ...] = ()
-    focus: tuple[str, ...] | None = (
-        None  # The panels to show besides the driver's, or None for the usual ones.
-    )
+    focus: tuple[str, ...] | None = None  # The panels to show besides the driver's. None for the usual ones.
     fields: tuple[str, ...] = ()  # The settings that get a field in the lesson's bar.
     warnings: tuple[str, ...] = ()
     name: str | None = None  # Of a built-in lesson.

@@ -5,7 +5,8 @@ from crawlviz.methods.bloom import BloomFilter
 from crawlviz.methods.counting import CountingFilter
 from crawlviz.methods.hash_table import HashTable
 from crawlviz.methods.md5_set import Md5Set
-from crawlviz.methods.method import Kind, Method, NoMemory, Sizes
+from crawlviz.methods.method import Kind, Method, Sizes
+from crawlviz.methods.no_memory import NoMemory
 from crawlviz.methods.sqlite_table import SqliteTable
 from crawlviz.methods.text_file import TextFile
 from crawlviz.methods.url_list import UrlList

@@ -17,11 +17,6 @@ def best_hashes(bits: int, urls: int) -> int:
     return min(MAX_HASHES, max(1, round(bits / max(urls, 1) * math.log(2))))
 
 
-def false_positive_chance(bits_set: float, bits: int, hashes: int) -> float:
-    """The chance that a new URL finds all of its bits set."""
-    return (bits_set / bits) ** hashes
-
-
 def error_rate_at(urls: float, bits: int, hashes: int) -> float:
     """The expected chance of a false positive once `urls` URLs have been checked."""
     if bits == 1:

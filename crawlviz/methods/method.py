@@ -40,9 +40,8 @@ class Method:
     exact: ClassVar[bool] = False  # True promises that it never takes a new URL for seen.
     remembers: ClassVar[bool] = True
     durable: ClassVar[bool] = False  # What it keeps is on disk.
-    survives: ClassVar[Literal["nothing", "memory", "both"]] = (
-        "nothing"  # A crash. "both" keeps the queue too.
-    )
+    # What outlasts a crash. "both" is the memory and the queue.
+    survives: ClassVar[Literal["nothing", "memory", "both"]] = "nothing"
     scans: ClassVar[bool] = False  # A check reads all that it keeps.
     sharing: ClassVar[Literal["no", "lock", "machine", "redis"]] = "no"  # Between processes.
     work_unit: ClassVar[Literal["lookups", "comparisons", "lines", "queries", "bits"]] = "lookups"
@@ -161,18 +160,3 @@ def source_of(kind: Kind) -> str:
         return textwrap.dedent(inspect.getsource(kind.check))
     except (OSError, TypeError):  # Typed at a prompt, say.
         return say("code.unavailable")
-
-
-class NoMemory(Method):
-    """No dedup at all: every URL is new, so any cycle traps the crawl. It can drive, but has no panel."""
-
-    name = "none"
-    exact = True
-    remembers = False
-
-    def check(self, url: str) -> bool:
-        return False
-
-    @classmethod
-    def fetch_limit(cls, pages: int) -> int:
-        return 200

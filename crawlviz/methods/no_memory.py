@@ -1,4 +1,4 @@
-"""No dedup at all: every URL is new, so any cycle traps the crawl."""
+"""No dedup at all: every URL is new, so any cycle traps the crawl. It can be in use, but has no panel."""
 
 from crawlviz.methods.method import Method
 
@@ -7,8 +7,9 @@ class NoMemory(Method):
     def check(self, url: str) -> bool:
         return False
 
-    def bytes_used(self) -> int:
-        return 0
+    name = "none"
+    exact, remembers = True, False
 
-    def payload_bytes(self) -> float:
-        return 0
+    @classmethod
+    def fetch_limit(cls, pages: int) -> int:
+        return 200

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from crawlviz.errors import InputError
 from crawlviz.messages import say
-from crawlviz.methods import METHODS
+from crawlviz.methods import METHODS, NoMemory
 from crawlviz.methods.memory import Contents, look_inside
-from crawlviz.methods.method import Kind, Method, NoMemory, source_of
+from crawlviz.methods.method import Kind, Method, source_of
 
 _MODULE = "crawlviz_own_method"
 

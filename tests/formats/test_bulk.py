@@ -80,9 +80,8 @@ def test_bulk_and_row_by_row_agree(monkeypatch):
     for seed in range(1000):
         rng = random.Random(seed)
         data, options = random_table(rng), ReadOptions(swap=rng.random() < 0.2)
-        monkeypatch.setattr(
-            limits, "MAX_LINE_CHARACTERS", rng.choice([400, 1_000_000])
-        )  # It sizes the blocks.
+        # The longest line sizes the blocks.
+        monkeypatch.setattr(limits, "MAX_LINE_CHARACTERS", rng.choice([400, 1_000_000]))
         monkeypatch.setattr(links, "FEWEST_BYTES_IN_BULK", 10**9)
         expected, _ = result(data, options)
         monkeypatch.setattr(links, "FEWEST_BYTES_IN_BULK", 0)

@@ -64,9 +64,8 @@ def test_of_three_workers_a_killed_one_loses_only_what_it_had_taken(site, worker
     (tmp_path / "over").touch()
     done = [finish(process) for process in workers.values()]
     assert len(held) == 2
-    assert (
-        sorted(site.requests) == expected
-    )  # Each once. Nobody asks again for the two, or reaches their leaves.
+    # Each once. Nobody asks again for the two, or reaches their leaves.
+    assert sorted(site.requests) == expected
     assert [each.stats["reason"] for each in done] == ["finished"] * 2
     assert max(each.stats["crawlviz/stored"] for each in done) == len(expected)
     assert not any(PASSWORD in each.log or "ERROR" in each.log for each in done)

@@ -59,9 +59,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class _Server(ThreadingHTTPServer):
-    request_queue_size = (
-        64  # With the default 5, requests made at once would wait for the kernel to try again.
-    )
+    # With the default 5, requests made at once would wait for the kernel to try again.
+    request_queue_size = 64
 
 
 @contextmanager

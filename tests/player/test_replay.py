@@ -74,9 +74,8 @@ def check_frame(frame, run, events):
         page for page, state in frame["states"].items() if state in ("visited", "refetched", "current")
     } == set(fetched)
     assert not re.search(r"undefined|NaN|null|\{", frame["sentence"])
-    if (
-        run.settings.crash_after or run.settings.rules
-    ):  # A resumed fetch or a trap is no check, which the rest takes for granted.
+    # A resumed fetch or a trap is no check, which the rest takes for granted.
+    if run.settings.crash_after or run.settings.rules:
         return
     links = [
         (e["from"], e["url"]) if e["from"] and e["kind"] in ("skip", run.settings.check_at) else None

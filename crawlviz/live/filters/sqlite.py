@@ -51,9 +51,8 @@ class SqliteFilter:
             raise InputError(f"{self._where} is not a crawlviz filter.")
         require_version(self._value("PRAGMA user_version"), _VERSION, self._where)
         self._db.execute("PRAGMA journal_mode = WAL")
-        self._db.execute(
-            "PRAGMA synchronous = NORMAL"
-        )  # A power cut may lose the last keys, but not the file.
+        # A power cut may lose the last keys, but not the file.
+        self._db.execute("PRAGMA synchronous = NORMAL")
         self._db.execute("PRAGMA wal_autocheckpoint = 10000")  # Each one waits for the disk.
         self._db.execute("PRAGMA cache_size = -32000")  # 32 MB.
         return self._value("SELECT count(*) FROM seen")

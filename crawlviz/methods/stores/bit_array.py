@@ -30,9 +30,8 @@ class BitArray(Method):
         require_whole("hashes", hashes, 1, MAX_HASHES)
         require_whole("seed", seed, 0, MAX_SEED)
         self.bits, self.hashes, self.seed = bits, hashes, seed
-        self.array = bytearray(
-            (bits * self.slot_bits + 7) // 8
-        )  # Eight bits to a byte, the lowest position first.
+        # Eight bits to a byte, the lowest position first.
+        self.array = bytearray((bits * self.slot_bits + 7) // 8)
 
     def is_set(self, bit: int) -> bool:
         return bool(self.array[bit // 8] & 0x80 >> bit % 8)

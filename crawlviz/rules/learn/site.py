@@ -37,9 +37,8 @@ class Site:
     def of(cls, graph: LinkGraph) -> "Site":
         content, start, seen = fingerprints(graph), list(start_pages(graph)), set[str]()
         found = reach(graph.pages, start, seen)
-        for (
-            url
-        ) in graph.pages:  # What the start doesn't lead to must have been fetched from some other start.
+        # What the start doesn't lead to must have been fetched from some other start.
+        for url in graph.pages:
             if url not in seen:
                 start.append(url)
                 found += reach(graph.pages, [url], seen)

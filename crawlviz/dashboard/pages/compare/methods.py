@@ -16,11 +16,12 @@ from crawlviz.messages import format_bytes, format_number, say, sentences
 _LOST_PAGES_SHOWN = 1_000
 _MOST_LINKS_WITH_MISHAPS = 200_000  # They take the slow loop, a dozen times.
 _LOST_COLUMNS = ("method", "page", "lost as", "behind")
+# In the file, and shown.
 _LOST_AS = {
     "false positive": "losses.false_positive",
     "cut off": "losses.cut_off",
     "stranded": "state.stranded",
-}  # In the file, and shown.
+}
 _COLUMNS = {
     "column.memory": "column.memory_help",
     "column.textbook": "column.textbook_help",
