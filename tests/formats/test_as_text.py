@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -23,9 +24,15 @@ graphs = st.lists(names, min_size=1, max_size=4, unique=True).flatmap(
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(graphs)
 @example({"home": []})
+@example({"-": []})
 @example({"a b": [], "c d": []})
 def test_text_reads_back_the_same(pages):
     assert list(read_bytes(as_text(LinkGraph(pages)).encode()).graph.pages.items()) == list(pages.items())
+
+
+@pytest.mark.parametrize("name", ["-", "*", "+", "1."])
+def test_a_list_mark_just_before_an_arrow_is_a_page(name):
+    assert read_bytes(f"{name} -> a".encode()).graph.pages == {name: ["a"], "a": []}
 
 
 def test_ordinary_names_need_no_quotes():

@@ -51,6 +51,7 @@ def as_plain_text(document: Document) -> tuple[Document, list[str]]:
     marked = [line for line in lines if LIST_MARK.match(line)]
     # In "1. Intro -> 2. Methods" the numbers are part of the names, and under "a:" a dash is a link.
     is_in_names = any(re.search(r"(\D[\s,>]|\t)\d+[.)] \w", line) for line in marked)
+    is_in_names |= any(ARROW.match(LIST_MARK.sub("", line, count=1)) for line in marked)  # As in "* -> a".
     is_outline = any(line[-1] in ":：" and line not in marked for line in lines) and not ARROW.search(text)
     if 2 * len(marked) > len(lines) and not (is_in_names or is_outline):
         text = re.sub(rf"(?<![^\r\n])[ \t]*{LIST_MARK.pattern}", "", text)
