@@ -11,12 +11,14 @@ import pytest
 from crawlviz import UrlRules
 from crawlviz.cli import main
 from crawlviz.formats import read_bytes
-from crawlviz.lessons import read_lesson
+from crawlviz.lessons import builtin_lessons, read_lesson
+from crawlviz.messages import catalogue
 from tests.support import ROOT, SAMPLES, doc_block
 
 PAGES = {
     path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 }
+BUTTON = re.compile(r"\*\*(.+?)\*\*")
 
 
 def blocks(language):
@@ -33,7 +35,7 @@ def clone(tmp_path, monkeypatch):
     shutil.copytree(SAMPLES, tmp_path / "sample_graphs")
     (tmp_path / "urls.txt").write_text("https://example.com/a\nhttps://example.com/b\n")
     (tmp_path / "links.csv").write_text("From,Text,To\n首页,新闻,新闻中心\n", encoding="gbk")
-    (tmp_path / "recent.py").write_text(doc_block("own-method.md", "python", "class Recent"))
+    (tmp_path / "recent.py").write_text(doc_block("methods.md", "python", "class Recent"))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
 
@@ -58,8 +60,19 @@ def test_the_example_files_open():
 
 def test_every_link_leads_to_a_file_and_a_heading():
     for path, text in PAGES.items():
-        for name, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", text):
-            target = (path.parent / name).resolve()
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = (path.parent / name).resolve() if name else path
             assert target.exists(), (path.name, name)
             headings = re.findall(r"^#+ (.*)", PAGES.get(target, ""), re.M)
-            assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in anchors, (path.name, name, anchor)
+
+
+def test_the_classes_take_every_lesson_and_name_real_buttons():
+    plan = PAGES[ROOT / "docs" / "teaching.md"]
+    on_screen = set(catalogue().values())
+    for number, lesson in enumerate(builtin_lessons().values(), 1):
+        (row,) = [line for line in plan.splitlines() if f"| {number}. {lesson.title} |" in line]
+        assert set(BUTTON.findall(row)) <= on_screen | {offer.label for offer in lesson.tries}
+        plan = plan.replace(row, "")
+    assert set(BUTTON.findall(plan)) <= on_screen

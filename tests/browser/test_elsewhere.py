@@ -10,7 +10,7 @@ SHOP = crawlviz.read_graph(SAMPLES / "corner-shop.json")
 
 
 def test_a_method_file_gets_a_panel_and_can_drive(browser, tmp_path):
-    (tmp_path / "recent.py").write_text(doc_block("own-method.md", "python", "class Recent"))
+    (tmp_path / "recent.py").write_text(doc_block("methods.md", "python", "class Recent"))
     with serve_dashboard("--method-file", str(tmp_path / "recent.py")) as (address, _):
         tab = Tab(browser, address)
         tab.scrub(20)
