@@ -32,8 +32,10 @@ def checked(reading: Reading, document: Document, options: ReadOptions, is_typed
     among_urls = 2 * len(others) < len(pages)
     joined = dict(islice(joined_names(pages, among_urls), MOST_PAGES_TYPED))
     if len(pages) <= MOST_PAGES_TYPED:
+        # A table quotes any cell with a comma or a line break, so there quotes don't vouch for several URLs.
+        always = "urls" if reading.columns else None
         joined = {
-            name: why for name, why in joined.items() if why == "urls" or not _is_quoted(name, document)
+            name: why for name, why in joined.items() if why == always or not _is_quoted(name, document)
         }
     doubts = [_about(why, name, document) for name, why in islice(joined.items(), 1)]
     if strays := [page for page in others if page not in joined and _is_stray(page, among_urls, pages)]:

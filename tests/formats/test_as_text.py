@@ -25,6 +25,7 @@ graphs = st.lists(names, min_size=1, max_size=4, unique=True).flatmap(
 @given(graphs)
 @example({"home": []})
 @example({"-": []})
+@example({"http://x http://x": []})
 @example({"a b": [], "c d": []})
 def test_text_reads_back_the_same(pages):
     assert list(read_bytes(as_text(LinkGraph(pages)).encode()).graph.pages.items()) == list(pages.items())
