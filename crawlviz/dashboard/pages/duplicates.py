@@ -9,7 +9,7 @@ from crawlviz.dashboard.project import Project
 from crawlviz.dashboard.widgets import bound, show_error
 from crawlviz.dashboard.workspace import Workspace, current_workspace
 from crawlviz.errors import InputError
-from crawlviz.messages import format_number, say
+from crawlviz.messages import format_number, say, sentences, title_in_words
 from crawlviz.rules import Rule, UrlRules, snippets, toml_file
 from crawlviz.rules.learn import Finding, Learned, learn
 from crawlviz.rules.share import duplicates_pointer

@@ -28,7 +28,7 @@ _DASHES = ([2, 3], [9, 4], _SOLID, [9, 3, 2, 3], [4, 4], _SOLID, [7, 7], _SOLID)
 class _Figure:
     of: Callable[[Projection], float]
     format: Callable[[float], str]
-    axis_labels: str  # Empty for a count.  # A Vega expression.
+    axis_labels: str  # A Vega expression, or empty for a count.
 
 
 _BYTE_LABELS = "replace(format(datum.value, '~s'), /([a-zA-Z]?)$/, ' $1B')"

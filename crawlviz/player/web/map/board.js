@@ -18,6 +18,12 @@ const MOST_LINKS_MARKED = 600;
  * @typedef {CanvasRenderingContext2D} Context
  */
 
+/** @type {(width: number, theme: import("./cells.js").Theme) => import("./layout.js").Size} Two fit side by side. */
+export const titleSize = (width, { size }) => ({
+  width: Math.min(TITLE.width * size, width / 2),
+  height: Math.round(TITLE.height * size),
+});
+
 export class Board {
   /** @type {string[]} The look painted in each cell, so that a step repaints only what changed. */
   #painted = [];
@@ -35,8 +41,8 @@ export class Board {
     this.replay = replay;
     this.theme = theme;
     this.parts = section.parts.length ? section.parts : [section];
-    this.titleHeight = Math.round(TITLE.height * theme.size);
-    const title = { width: TITLE.width * theme.size, height: this.titleHeight };
+    this.titleHeight = titleSize(width, theme).height;
+    const title = titleSize(width, theme);
     const counts = this.parts.map(({ first, end }) => end - first);
     this.layout = arrange(counts, { width, height, title });
     const { kind, cell } = this.layout;

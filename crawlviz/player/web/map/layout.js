@@ -5,6 +5,7 @@ const SQUARES = [28, 24, 21, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6];
 const BARS_A_COLUMN = 8;
 export const PADDING = 5;
 const GAP = 4;
+const LEAST_BAR = 8;
 
 /**
  * @typedef {{left: number, top: number, width: number, height: number}} Box
@@ -29,12 +30,20 @@ export function arrange(counts, room) {
       if (boxes) return { kind: side ? "squares" : "names", cell, boxes };
     }
   }
-  const lanes = Math.min(mostLanes, Math.ceil(counts.length / BARS_A_COLUMN));
+  const mostRows = Math.max(
+    1,
+    Math.min(BARS_A_COLUMN, Math.floor(room.height / leastHeight(1, room.width, room.title))),
+  );
+  const lanes = Math.min(mostLanes, Math.ceil(counts.length / mostRows));
   const rows = Math.ceil(counts.length / lanes);
   const [width, height] = [(room.width + GAP) / lanes, (room.height + GAP) / rows];
   const boxes = counts.map((_, i) => box(Math.floor(i / rows) * width, (i % rows) * height, width, height));
   return { kind: "bars", cell: { width: 0, height: 0 }, boxes };
 }
+
+/** @type {(sections: number, width: number, title: Size) => number} What bars need. A lower map must scroll. */
+export const leastHeight = (sections, width, title) =>
+  Math.ceil(sections / Math.floor(width / title.width)) * (title.height + LEAST_BAR + PADDING + GAP);
 
 /**
  * The cells in a row of a box.

@@ -3,7 +3,8 @@
 import { el, fill, Surface, setAttribute, setText } from "../dom.js";
 import { clipped } from "../format.js";
 import { say } from "../words/messages.js";
-import { Board } from "./board.js";
+import { Board, titleSize } from "./board.js";
+import { leastHeight } from "./layout.js";
 
 /** @typedef {import("../replay/payload.js").Section} Section */
 
@@ -22,7 +23,7 @@ export class SiteMap {
     this.canvas = this.pages.canvas;
     this.marks = new Surface("cell-marks", () => this.#layOut());
     this.field = el("div.field", {}, this.pages.canvas, this.marks.canvas, this.boxes);
-    this.root = el("div.site-map", {}, this.crumbs, this.field);
+    this.root = el("div.site-map", {}, this.crumbs, el("div.scroller", {}, this.field));
     this.field.addEventListener("pointermove", (/** @type {MouseEvent} */ event) => this.#hover(event));
     this.field.addEventListener("pointerleave", () => player.picture.pointAt(undefined));
     this.field.addEventListener("click", (/** @type {MouseEvent} */ event) => this.#click(event));
@@ -127,6 +128,8 @@ export class SiteMap {
     const { replay, theme, frame } = this.player;
     const section = this.#trail.at(-1);
     if (!section || !theme || !this.pages.width || this.#trail[0] !== replay.sections.whole) return;
+    const { width } = this.pages;
+    this.field.style.minHeight = `${leastHeight(section.parts.length, width, titleSize(width, theme))}px`;
     const board = new Board(section, replay, this.pages, theme);
     this.#board = board;
     this.root.dataset.kind = board.layout.kind;
