@@ -1,8 +1,9 @@
 // @ts-check
 // The player on a page that can change its run. The scene, the run and the state arrive apart, in any order.
-import catalogues from "../catalogues.js";
+
 import { Player } from "../player.js";
 import { unpack } from "../replay/packing.js";
+import catalogues from "../words/catalogues.js";
 import { useCatalogue } from "../words/messages.js";
 
 const ID_LETTERS = 16;

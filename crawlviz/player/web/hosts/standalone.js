@@ -1,9 +1,10 @@
 // @ts-check
 // The player alone on a page, with its run inside it, in every language.
-import catalogues from "../catalogues.js";
+
 import { el } from "../dom.js";
 import { Player } from "../player.js";
 import { unpack } from "../replay/packing.js";
+import catalogues from "../words/catalogues.js";
 import { bestMatch, say, useCatalogue } from "../words/messages.js";
 
 /**
