@@ -1,5 +1,6 @@
 """The last check on any reading: does the result look like a link graph?"""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -100,7 +101,10 @@ def _pieces_if_apart(pages: Pages) -> int:
 
 
 def _is_quoted(name: str, document: Document) -> bool:
-    return document.is_text and f'"{name}"'.encode(document.encoding.codec, "replace") in document.data
+    forms = f'"{name}"', json.dumps(name, ensure_ascii=False)  # As it is, or with escapes.
+    return document.is_text and any(
+        form.encode(document.encoding.codec, "replace") in document.data for form in forms
+    )
 
 
 def _about(why: str, name: str, document: Document, count: int = 1) -> str:

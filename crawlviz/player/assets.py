@@ -26,5 +26,7 @@ def bundle() -> str:
     sources["vis-network.js"] = (files("pyvis") / "lib/vis-9.1.2/vis-network.min.js").read_text("utf-8")
     styles = "".join(map(_read, sorted(WEB.rglob("*.css"))))
     sources["styles.js"] = f"export default {_as_json(styles)};"
-    sources["words/catalogues.js"] = f"export default {_as_json({code: catalogue_of(code) for code in LANGUAGES})};"
+    sources["words/catalogues.js"] = (
+        f"export default {_as_json({code: catalogue_of(code) for code in LANGUAGES})};"
+    )
     return f"const SOURCES = {_as_json(sources)};\n{sources['loader.js']}"

@@ -25,6 +25,7 @@ graphs = st.lists(names, min_size=1, max_size=4, unique=True).flatmap(
 @given(graphs)
 @example({"home": []})
 @example({"-": []})
+@example({",\0": [], "\0": []})
 @example({"http://x http://x": []})
 @example({"a b": [], "c d": []})
 def test_text_reads_back_the_same(pages):
