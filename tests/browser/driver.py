@@ -100,7 +100,7 @@ class Tab:
     def _field(self, role, name, **options):
         """The field, with the expander that holds it opened."""
         field = self.page.get_by_role(role, name=name, include_hidden=True, **options)
-        expect(field).to_be_attached()
+        expect(field).to_have_count(1)  # During a rerun, the field that it replaces lingers unseen.
         closed = self.page.locator("details:not([open])").filter(has=field)
         if closed.count():
             closed.locator("summary").click()

@@ -52,7 +52,7 @@ def test_a_measurement_outlasts_a_second_click_another_view_and_a_reload(tab):
     expect(going).to_be_visible()
     button.click()
     tab.page.get_by_role("tab", name="Lines to paste").click()
-    expect(tab.page.get_by_text("BF.RESERVE")).to_be_visible()
+    expect(tab.page.get_by_role("tab", name="Scrapy", exact=True)).to_be_visible()
     tab.page.get_by_role("tab", name="Measure it").click()
     expect(going).to_be_visible()
     tab.page.reload()

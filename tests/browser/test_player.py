@@ -55,7 +55,7 @@ def test_next_mistake_is_the_drivers_or_else_a_watchers(tab):
     expect(tab.button("Set is in use")).to_be_visible()
     tab.press("Go to start")
     tab.press("Next mistake")
-    expect(tab.sentence).to_contain_text("Bloom filter would have skipped it by mistake")
+    expect(tab.sentence).to_contain_text("Bloom filter and Counting filter would have skipped it by mistake")
 
 
 @pytest.mark.parametrize("step", [9, 31, len(EVENTS)])

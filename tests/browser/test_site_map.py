@@ -80,8 +80,8 @@ def test_the_lost_pages_download_from_the_offline_file(open_tab, tmp_path, bits)
 
 def test_on_a_phone_every_section_has_room_for_its_title(open_tab):
     tab = open_tab(viewport={"width": 390, "height": 720})
-    tab.upload("site.csv", "\n".join(f"{SITE}/,{SITE}/s{n % 24}/{n}" for n in range(3000)).encode())
-    expect(tab.page.locator(".box").nth(10)).to_be_attached()
+    tab.upload("site.csv", "\n".join(f"{SITE}/,{SITE}/s{n % 23}/{n}" for n in range(3000)).encode())
+    expect(tab.page.locator(".box").nth(20)).to_be_attached()
     for each in tab.page.locator(".box").all():
         assert each.bounding_box()["height"] >= each.get_by_role("button").bounding_box()["height"] + 8
 

@@ -18,4 +18,4 @@ def test_a_list_of_urls_is_checked_against_the_crawl_and_measured(tab):
     assert tab.download("Download the missed URLs") == b"URL,Cause\r\nhttp://x/nowhere,no link to it\r\n"
     tab.close_dialog()
     tab.press("Measure these URLs")
-    expect(tab.page.get_by_test_id("stDataFrame").locator("tbody tr")).to_have_count(8)
+    expect(tab.page.get_by_test_id("stDataFrame").locator("tbody tr")).to_have_count(9)

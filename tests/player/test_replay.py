@@ -210,7 +210,7 @@ def test_both_languages_write_numbers_and_lists_alike(monkeypatch):
     cases = [("t.n", x) for x in sizes] + [("t.b", x) for x in sizes] + [("t.p", x) for x in shares]
     cases += [("t.l", list("abcd")[:count]) for count in range(5)]
     said = in_node(messages=[(key, {"x": x}) for key, x in cases], more_messages=extra)["said"]
-    monkeypatch.setattr("crawlviz.messages.catalogue", lambda: extra)
+    monkeypatch.setattr("crawlviz.messages.catalogue", lambda: extra | {"language.space": " "})
     assert said == [say(key, x=x) for key, x in cases]
 
 

@@ -161,6 +161,8 @@ export class Editor {
   #repeats({ timeStamp, clientX, clientY }) {
     const [time, x, y] = this.#lastClick;
     this.#lastClick = [timeStamp, clientX, clientY];
+    const isNaming = this.#tool === "Page" || this.#tool === "Rename";
+    if (isNaming && this.nameField.root.hidden) return false;
     return timeStamp - time < DOUBLE_CLICK_MS && Math.hypot(clientX - x, clientY - y) < 5;
   }
 

@@ -17,6 +17,7 @@ const STREAMLITS_OWN = [
     "[role=listbox] [data-empty]",
     "[role=listbox][data-empty]",
     "input[placeholder]",
+    'a[href="#stMain"]',
   )
   .join();
 
