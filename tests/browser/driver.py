@@ -23,6 +23,11 @@ IN_THE_MENU = {
     "Crashes, workers, forgetting",
     "Share",
 }
+# An expander slides open, and a click meant for what it holds would land beside that.
+NO_SLIDING = """{
+    const { animate } = Element.prototype;
+    Element.prototype.animate = function (frames) { return animate.call(this, frames, { duration: 0 }); };
+}"""
 
 
 def serve_dashboard(*arguments, folder=ROOT, port=None):
@@ -72,6 +77,7 @@ class Tab:
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.dismiss()))
         self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.add_init_script(NO_SLIDING)
         self.page.goto(address)
         self.player = self.page.locator(".player[data-step]")
         self.sentence = self.player.get_by_role("status")
@@ -97,8 +103,13 @@ class Tab:
     def expect_step(self, step):
         expect(self.player).to_have_attribute("data-step", str(step))
 
+    def settle(self):
+        """The player is drawn before the sidebar, whose fields may yet be replaced."""
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
     def _field(self, role, name, **options):
         """The field, with the expander that holds it opened."""
+        self.settle()
         field = self.page.get_by_role(role, name=name, include_hidden=True, **options)
         expect(field).to_have_count(1)  # During a rerun, the field that it replaces lingers unseen.
         closed = self.page.locator("details:not([open])").filter(has=field)

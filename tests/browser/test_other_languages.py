@@ -15,7 +15,7 @@ from crawlviz.player.standalone import standalone_html
 
 HANS, HANT = catalogue_of("zh-Hans"), catalogue_of("zh-Hant")
 # Addresses, names, and the names of icons.
-NOT_ENGLISH = r"/\S*|https?:\S+|\S+\.(json|csv|md|toml)|crawlviz|English|upload|expand_\w+|SQLite|Scrapy|Redis|Python|scrapy-redis"
+NOT_ENGLISH = r"/\S*|https?:\S+|\S+\.(json|csv|md|toml|txt)|crawlviz|English|upload|expand_\w+|SQLite|Scrapy|Redis|Python|scrapy-redis"
 
 
 def test_the_browser_picks_the_language_and_the_switch_keeps_the_run_and_the_step(open_tab, address):
@@ -45,7 +45,7 @@ def test_no_page_has_an_english_word(open_tab, address, code):
     for link in tab.page.get_by_test_id("stTopNavLink").all():
         link.click()
         expect(link).to_have_attribute("aria-current", "page")
-        expect(tab.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        tab.settle()
         shown = tab.page.locator("body").inner_text() + "".join(tab.player.all_inner_texts())
         assert re.findall(r"\b[A-Za-z][a-z]{3,}\b", re.sub(NOT_ENGLISH, "", shown), re.ASCII) == []
 
