@@ -20,6 +20,7 @@ from crawlviz.graph.spellings import merge_spellings, normalize_url
 from crawlviz.graph.start import start_pages
 from crawlviz.messages import say
 from crawlviz.methods import Kind, Sizes, UrlSet
+from crawlviz.methods.memory import Kept
 
 Progress = Callable[[float, str], object]  # Hears the share done, and what is being done.
 MOST_SLOTS_DRAWN = 640  # One by one, as in the player's track.js.
@@ -102,10 +103,21 @@ class Run:
 
     def loss_of(self, name: str) -> Loss:
         """What the method would lose if it drove."""
+        name = self._first_alike(name)
         if name not in self._losses:
             is_exact = self.settings.drivers[name].exact and not self.settings.crash_after
             self._losses[name] = Loss([], {}) if is_exact else self.loss_in(self._driven_by(name))
         return self._losses[name]
+
+    def _first_alike(self, name: str) -> str:
+        """In a plain crawl, arrays of one shape give the same answers, so only the first is asked."""
+        kind = self.settings.drivers[name]
+        if kind.view != "cells" or not self.settings.is_plain:
+            return name
+        arrays = {
+            each: other.shape(self.sizes) for each, other in self.watchers.items() if other.view == "cells"
+        }
+        return next(each for each, shape in arrays.items() if shape == arrays[name])
 
     def loss_in(self, outcome: Outcome) -> Loss:
         """A URL whose key is fetched under another name is not lost, and nor is a trap."""
@@ -195,7 +207,10 @@ class Run:
             return self.track(name).total
         if name not in self._figures:
             with self.watchers[name].sized(self.sizes) as method:
-                self._figures[name] = final_figures(method, self.outcome.checked, self.outcome.fetched)
+                if (alike := self._first_alike(name)) == name:
+                    self._figures[name] = final_figures(method, self.outcome.checked, self.outcome.fetched)
+                else:
+                    self._figures[name] = Figures(*method.memory(Kept()), *self.figures(alike)[2:])
         return self._figures[name]
 
     def watch(self, progress: Progress, step_by_step: bool = False, later: Container[str] = ()) -> "Run":
