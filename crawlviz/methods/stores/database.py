@@ -39,7 +39,10 @@ class Database(Method):
         return self.db.execute("DELETE FROM urls WHERE url = ?", (url,)).rowcount > 0
 
     def mark_done(self, urls: Sequence[str]) -> None:
-        for marks, batch in _batches(urls):
+        (rows,) = self.db.execute("SELECT count(*) FROM urls").fetchone()
+        if is_all := len(set(urls)) == rows:  # As most crawls end, and far quicker than naming each.
+            self.db.execute("UPDATE urls SET done = 1")
+        for marks, batch in _batches(() if is_all else urls):
             self.db.execute(f"UPDATE urls SET done = 1 WHERE url IN ({marks})", batch)
         self.db.commit()
 
