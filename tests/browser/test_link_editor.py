@@ -8,6 +8,7 @@ SITE = "https://a.example/some/long"
 def open_editor(tab, text=None):
     tab.press("Edit links")
     field = tab.page.get_by_label("Links as text")
+    expect(field).to_have_count(1)  # The last draft's field can linger until the rerun ends.
     if text:
         field.fill(text)
     return field
